@@ -1,0 +1,131 @@
+//! The crate's error type, and the checks that raise it.
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why an input was refused or a run stopped.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting, or a value that belongs to no particular marker, is out of range.
+    #[error("{name} is {value}, but must be {expected}")]
+    InvalidValue {
+        /// What the value is.
+        name: String,
+        /// The value given.
+        value: f64,
+        /// The values allowed.
+        expected: String,
+    },
+
+    /// One marker's value is out of range.
+    #[error("marker {index}: {name} is {value}, but must be {expected}")]
+    InvalidMarker {
+        /// The marker's place in the input, from 0.
+        index: usize,
+        /// What the value is.
+        name: String,
+        /// The value given.
+        value: f64,
+        /// The values allowed.
+        expected: String,
+    },
+
+    /// A marker has no label where one is needed.
+    #[error("marker {index} has no {name}")]
+    MissingLabel {
+        /// The marker's place in the input, from 0.
+        index: usize,
+        /// What the label is.
+        name: String,
+    },
+
+    /// Columns that describe the same markers differ in length.
+    #[error("{name} has {found} values, but there are {expected} markers")]
+    LengthMismatch {
+        /// The column of the wrong length.
+        name: String,
+        /// The number of markers.
+        expected: usize,
+        /// The column's length.
+        found: usize,
+    },
+
+    /// There is nothing to analyse.
+    #[error("there are no markers to analyse")]
+    NoMarkers,
+
+    /// A covariate cannot be used.
+    #[error("covariate {name:?} {problem}")]
+    InvalidCovariate {
+        /// The covariate's name.
+        name: String,
+        /// What is wrong with it.
+        problem: String,
+    },
+
+    /// The caller's observer asked for the run to stop.
+    #[error("the run was cancelled")]
+    Cancelled,
+
+    /// The operating system refused to start the threads asked for.
+    #[error("cannot start threads: {0}")]
+    Threads(String),
+}
+
+impl Error {
+    /// Names the marker that an [`Error::InvalidValue`] belongs to. Other errors pass through.
+    #[must_use]
+    pub fn at_marker(self, index: usize) -> Self {
+        match self {
+            Self::InvalidValue { name, value, expected } => {
+                Self::InvalidMarker { index, name, value, expected }
+            }
+            other => other,
+        }
+    }
+
+    pub(crate) fn invalid(name: &str, value: f64, expected: impl Into<String>) -> Self {
+        Self::InvalidValue { name: name.into(), value, expected: expected.into() }
+    }
+}
+
+/// Returns `value` if `holds`, and otherwise says what was `expected`.
+pub(crate) fn require(name: &str, value: f64, holds: bool, expected: &str) -> Result<f64> {
+    if holds { Ok(value) } else { Err(Error::invalid(name, value, expected)) }
+}
+
+pub(crate) fn finite(name: &str, value: f64) -> Result<f64> {
+    require(name, value, value.is_finite(), "finite")
+}
+
+pub(crate) fn positive(name: &str, value: f64) -> Result<f64> {
+    require(name, value, value > 0.0 && value.is_finite(), "positive and finite")
+}
+
+pub(crate) fn probability(name: &str, value: f64) -> Result<f64> {
+    require(name, value, value > 0.0 && value < 1.0, "above 0 and below 1")
+}
+
+pub(crate) fn weight(name: &str, value: f64) -> Result<f64> {
+    require(name, value, value > 0.0 && value <= 1.0, "above 0 and at most 1")
+}
+
+/// Checks every marker's value, naming the first marker that fails.
+pub(crate) fn each_marker(
+    name: &str,
+    values: &[f64],
+    check: impl Fn(&str, f64) -> Result<f64>,
+) -> Result<()> {
+    values.iter().enumerate().try_for_each(|(index, &value)| {
+        check(name, value).map(drop).map_err(|error| error.at_marker(index))
+    })
+}
+
+pub(crate) fn same_length(name: &str, found: usize, expected: usize) -> Result<()> {
+    if found == expected {
+        Ok(())
+    } else {
+        Err(Error::LengthMismatch { name: name.into(), expected, found })
+    }
+}

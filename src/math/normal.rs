@@ -1,0 +1,55 @@
+//! The standard normal distribution, accurate in both tails.
+
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, SQRT_2};
+
+use statrs::function::erf::erfc_inv;
+
+/// ln √(2π).
+pub(crate) const LN_SQRT_2PI: f64 = 0.918_938_533_204_672_8;
+
+/// ln φ(x).
+pub(crate) fn ln_pdf(x: f64) -> f64 {
+    -0.5 * x * x - LN_SQRT_2PI
+}
+
+/// Φ(x).
+pub(crate) fn cdf(x: f64) -> f64 {
+    0.5 * libm::erfc(-x * FRAC_1_SQRT_2)
+}
+
+/// ln Φ(x).
+pub(crate) fn ln_cdf(x: f64) -> f64 {
+    if x > 0.0 {
+        (-cdf(-x)).ln_1p()
+    } else if x > -30.0 {
+        cdf(x).ln()
+    } else {
+        ln_pdf(x) + far_mills_ratio(-x).ln()
+    }
+}
+
+/// Φ(−x) / φ(x) for x ≥ 30, by Laplace's continued fraction.
+fn far_mills_ratio(x: f64) -> f64 {
+    1.0 / (1..=8).rev().fold(x, |tail, term| x + f64::from(term) / tail)
+}
+
+/// Φ⁻¹(p).
+pub(crate) fn quantile(p: f64) -> f64 {
+    -SQRT_2 * erfc_inv(2.0 * p)
+}
+
+/// The logarithm of the two-sided p-value of `z`.
+pub(crate) fn ln_p_from_z(z: f64) -> f64 {
+    (LN_2 + ln_cdf(-z.abs())).min(0.0)
+}
+
+/// The |z| whose two-sided p-value has the logarithm `ln_p`.
+pub(crate) fn z_from_ln_p(ln_p: f64) -> f64 {
+    if ln_p > -600.0 {
+        return SQRT_2 * erfc_inv(ln_p.exp());
+    }
+    // Out here the Mills ratio barely moves, so the fixed point converges in a few steps.
+    (0..6).fold(SQRT_2 * (-ln_p).sqrt(), |z, _| {
+        SQRT_2 * (LN_2 - LN_SQRT_2PI + far_mills_ratio(z).ln() - ln_p).sqrt()
+    })
+}
