@@ -103,6 +103,14 @@ pub(crate) fn positive(name: &str, value: f64) -> Result<f64> {
     require(name, value, value > 0.0 && value.is_finite(), "positive and finite")
 }
 
+pub(crate) fn within(name: &str, value: f64, low: f64, high: f64) -> Result<f64> {
+    if (low..=high).contains(&value) {
+        Ok(value)
+    } else {
+        Err(Error::invalid(name, value, format!("between {low} and {high}")))
+    }
+}
+
 pub(crate) fn probability(name: &str, value: f64) -> Result<f64> {
     require(name, value, value > 0.0 && value < 1.0, "above 0 and below 1")
 }

@@ -4,6 +4,11 @@ mod error;
 mod math;
 
 pub mod data;
+pub mod likelihood;
 
 pub use data::{Counts, Effect, Labels, StandardizedDifference, Statistics, Study};
 pub use error::{Error, Result};
+pub use likelihood::{
+    BayesianMixtureGamma, IntervalNull, InverseMoment, LocalBeta, LocalNormal, MarginalLikelihood,
+    NonLocalNormal, NonLocalProbit, Null,
+};

@@ -10,7 +10,7 @@ mod positions;
 mod study;
 mod texts;
 
-pub use counts::Counts;
+pub use counts::{Counts, TemperedCounts};
 pub use difference::StandardizedDifference;
 pub use effect::Effect;
 pub use genotype_counts::{Coding, GenotypeCounts, GroupGenotypes};

@@ -15,3 +15,8 @@ pub(crate) fn softplus(x: f64) -> f64 {
 pub(crate) fn logistic(x: f64) -> f64 {
     1.0 / (1.0 + (-x).exp())
 }
+
+/// ln B(a, b).
+pub(crate) fn ln_beta(a: f64, b: f64) -> f64 {
+    libm::lgamma(a) + libm::lgamma(b) - libm::lgamma(a + b)
+}

@@ -53,3 +53,17 @@ pub(crate) fn z_from_ln_p(ln_p: f64) -> f64 {
         SQRT_2 * (LN_2 - LN_SQRT_2PI + far_mills_ratio(z).ln() - ln_p).sqrt()
     })
 }
+
+/// The logarithm of the mean of φ over the interval with this `centre` and `half_width`.
+pub(crate) fn ln_mean_pdf(centre: f64, half_width: f64) -> f64 {
+    let distance = centre.abs();
+    let ln_mean = if half_width * (1.0 + distance) < 1e-3 {
+        ln_pdf(distance) + ((distance * half_width).powi(2) - half_width * half_width) / 6.0
+    } else {
+        let ln_tail = ln_cdf(half_width - distance);
+        // The bound always holds, and takes over where rounding spoils the difference.
+        let ln_ratio = (ln_cdf(-half_width - distance) - ln_tail).min(-2.0 * half_width * distance);
+        ln_tail + (-ln_ratio.exp_m1()).ln() - (2.0 * half_width).ln()
+    };
+    ln_mean.max(f64::MIN)
+}
