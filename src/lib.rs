@@ -5,6 +5,8 @@ mod math;
 
 pub mod data;
 pub mod likelihood;
+#[cfg(feature = "io")]
+pub mod io;
 
 pub use data::{Counts, Effect, Labels, StandardizedDifference, Statistics, Study};
 pub use error::{Error, Result};

@@ -73,12 +73,13 @@ pub(crate) fn chromosome_name(name: &str) -> String {
     let number = match accession {
         Some(number @ 1..=24) => Some(number),
         Some(12920 | 1807) => Some(26),
-        _ => bare.parse::<u32>().ok(),
+        // A column with gaps comes out of pandas as floats.
+        _ => bare.strip_suffix(".0").unwrap_or(bare).parse::<u32>().ok(),
     };
     match (number, bare) {
         (Some(23), _) | (_, "X") => "X".into(),
         (Some(24), _) | (_, "Y") => "Y".into(),
-        (_, "XY") => "XY".into(),
+        (_, "XY" | "PAR1" | "PAR2") => "XY".into(),
         (Some(26), _) | (_, "M" | "MT") => "MT".into(),
         (Some(number), _) => number.to_string(),
         _ => name.trim().into(),

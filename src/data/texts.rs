@@ -19,6 +19,13 @@ impl Texts {
         self.ends.push(self.buffer.len());
     }
 
+    /// Adds the next marker's string, without allocating it first.
+    #[cfg(feature = "io")]
+    pub(crate) fn push_formatted(&mut self, text: std::fmt::Arguments<'_>) {
+        std::fmt::write(&mut self.buffer, text).expect("writing to a string cannot fail");
+        self.ends.push(self.buffer.len());
+    }
+
     /// The number of markers.
     pub fn len(&self) -> usize {
         self.ends.len()
