@@ -81,6 +81,7 @@ pub(crate) fn chromosome_name(name: &str) -> String {
         (Some(24), _) | (_, "Y") => "Y".into(),
         (_, "XY" | "PAR1" | "PAR2") => "XY".into(),
         (Some(26), _) | (_, "M" | "MT") => "MT".into(),
+        (_, "-9") => "0".into(),
         (Some(number), _) => number.to_string(),
         _ => name.trim().into(),
     }

@@ -42,7 +42,11 @@ impl<'a> Rows<'a> {
             Measure::Genotypes => Statistics::GenotypeCounts(Vec::new()),
             Measure::Effect => Statistics::Effects(Vec::new()),
         };
-        let needs_p = matches!(format, Format::Regenie | Format::Saige) && (has(P) || has(Log10P));
+        // A p-value that had to be named may be for another trait than the other statistics.
+        let needs_p = [P, Log10P].into_iter().any(|role| {
+            settings.columns.contains_key(&role)
+                || has(role) && matches!(format, Format::Regenie | Format::Saige)
+        });
         Self {
             markers: Markers::default(),
             settings,

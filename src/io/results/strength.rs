@@ -80,7 +80,7 @@ fn not_negative(notation: Notation, role: Column, text: &str) -> Result<Option<f
 /// Turns rows into z-scores, and counts those whose p-value could not be taken as it stood.
 #[derive(Debug, Default)]
 pub(super) struct Strength {
-    /// Whether the tool marks a failed test by leaving out its p-value.
+    /// Whether a row without a p-value is skipped, as where that marks a failed test.
     needs_p: bool,
     with_p: usize,
     without_p: usize,

@@ -6,7 +6,7 @@ use crate::data::{Annotation, Labels, Study, chromosome_name};
 use crate::io::column::Column::{self, *};
 use crate::io::column::{NAMES, key};
 use crate::io::covariate::Covariate;
-use crate::io::error::{Fault, InFile, Result, list};
+use crate::io::error::{Fault, InFile, Result, list, quote};
 use crate::io::format::Format;
 use crate::io::markers::{Markers, Site};
 use crate::io::settings::Settings;
@@ -71,11 +71,13 @@ impl ResultTable {
             return Ok(());
         }
         let id = layout.ids.iter().find_map(|&place| present(row.get(place))).unwrap_or_default();
+        // GEMMA writes -9 for an unknown position.
+        let position = if cell(Position) == "-9" { "" } else { cell(Position) };
         let site = Site {
             // FinnGen lists every rsID of a marker.
             id: id.split_once(',').filter(|_| layout.format == Format::FinnGen).map_or(id, |x| x.0),
             chromosome: cell(Chromosome),
-            base_pair: self.table.notation().whole(Position, cell(Position))?.unwrap_or(0),
+            base_pair: self.table.notation().whole(Position, position)?.unwrap_or(0),
             allele: cell(Allele),
         };
         if rows.push(site, cell)? {
@@ -95,6 +97,9 @@ impl ResultTable {
         covariates.iter().for_each(|covariate| unused[covariate.place] = "");
         let other_allele = ["ref", "a2", "allele0", "allele2", "otherallele"];
         unused.retain(|name| !name.is_empty() && !other_allele.contains(&key(name).as_str()));
+        if let Some(test) = self.main_test.as_deref().filter(|&t| t != "ADD" && t != "GENO") {
+            summary.notes.push(format!("The rows used are those of the test {}.", quote(test)));
+        }
         if matches!(self.layout.format, Format::Table | Format::Ldsc) && !unused.is_empty() {
             let names = list(unused);
             summary.notes.push(format!("Unused columns, available as covariates: {names}."));
