@@ -55,6 +55,41 @@ pub enum Error {
     #[error("there are no markers to analyse")]
     NoMarkers,
 
+    /// Every marker was set aside.
+    #[error(
+        "none of the {markers} markers carries information: each is monomorphic, or has a group with no calls"
+    )]
+    NoInformation {
+        /// The number of markers in the study.
+        markers: usize,
+    },
+
+    /// Nothing can be learned from markers that were selected by their p-values.
+    #[error(
+        "the input looks filtered by p-value: {unremarkable} of {markers} markers have p > 0.5, where \
+         about half should. Nothing can be learned from it, so give all markers, or fix the prior \
+         probability (`Prior::Fixed`, or `--prior-probability` on the command line)"
+    )]
+    Filtered {
+        /// The number of markers examined.
+        markers: usize,
+        /// How many of them have p > 0.5.
+        unremarkable: usize,
+    },
+
+    /// A setting does not apply to this kind of study.
+    #[error("{0}")]
+    Unsuitable(&'static str),
+
+    /// A genotype source failed.
+    #[error("marker {index}: cannot read genotypes: {source}")]
+    Genotypes {
+        /// The marker's place in the input, from 0.
+        index: usize,
+        /// What the source reported.
+        source: Box<dyn std::error::Error + Send + Sync>,
+    },
+
     /// A covariate cannot be used.
     #[error("covariate {name:?} {problem}")]
     InvalidCovariate {
@@ -83,6 +118,14 @@ impl Error {
             }
             other => other,
         }
+    }
+
+    /// Turns a marker's place among `indices` into its place in the study.
+    pub(crate) fn renumbered(mut self, indices: &[usize]) -> Self {
+        if let Self::InvalidMarker { index, .. } | Self::Genotypes { index, .. } = &mut self {
+            *index = indices.get(*index).copied().unwrap_or(*index);
+        }
+        self
     }
 
     pub(crate) fn invalid(name: &str, value: f64, expected: impl Into<String>) -> Self {

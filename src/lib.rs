@@ -4,12 +4,16 @@ mod error;
 mod math;
 
 pub mod data;
-pub mod likelihood;
+pub mod evidence;
 #[cfg(feature = "io")]
 pub mod io;
+pub mod likelihood;
 
 pub use data::{Counts, Effect, Labels, StandardizedDifference, Statistics, Study};
 pub use error::{Error, Result};
+pub use evidence::{
+    BayesFactors, Covariates, Evidence, GeneLikelihood, LdWeights, Levels, Weights,
+};
 pub use likelihood::{
     BayesianMixtureGamma, IntervalNull, InverseMoment, LocalBeta, LocalNormal, MarginalLikelihood,
     NonLocalNormal, NonLocalProbit, Null,
