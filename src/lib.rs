@@ -8,6 +8,7 @@ pub mod evidence;
 #[cfg(feature = "io")]
 pub mod io;
 pub mod likelihood;
+pub mod prior;
 
 pub use data::{Counts, Effect, Labels, StandardizedDifference, Statistics, Study};
 pub use error::{Error, Result};
@@ -18,3 +19,4 @@ pub use likelihood::{
     BayesianMixtureGamma, IntervalNull, InverseMoment, LocalBeta, LocalNormal, MarginalLikelihood,
     NonLocalNormal, NonLocalProbit, Null,
 };
+pub use prior::{DirichletProcess, GenePrior, Joint, PriorModel, ProbitCovariate, Separate};
