@@ -8,7 +8,9 @@ pub mod evidence;
 #[cfg(feature = "io")]
 pub mod io;
 pub mod likelihood;
+pub mod posterior;
 pub mod prior;
+pub mod sampler;
 
 pub use data::{Counts, Effect, Labels, StandardizedDifference, Statistics, Study};
 pub use error::{Error, Result};
@@ -19,4 +21,6 @@ pub use likelihood::{
     BayesianMixtureGamma, IntervalNull, InverseMoment, LocalBeta, LocalNormal, MarginalLikelihood,
     NonLocalNormal, NonLocalProbit, Null,
 };
+pub use posterior::{Hybrid, Posterior};
 pub use prior::{DirichletProcess, GenePrior, Joint, PriorModel, ProbitCovariate, Separate};
+pub use sampler::{GibbsSampler, SamplerSettings};
