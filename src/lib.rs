@@ -11,6 +11,7 @@ pub mod likelihood;
 pub mod posterior;
 pub mod prior;
 pub mod sampler;
+pub mod simulate;
 
 pub use data::{Counts, Effect, Labels, StandardizedDifference, Statistics, Study};
 pub use error::{Error, Result};

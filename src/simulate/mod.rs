@@ -1,0 +1,5 @@
+//! Seeded data generators whose truth is known.
+
+mod screen;
+
+pub use screen::{Screen, SimulatedScreen};
