@@ -3,6 +3,7 @@
 mod error;
 mod math;
 
+pub mod analysis;
 pub mod data;
 pub mod evidence;
 #[cfg(feature = "io")]
@@ -13,6 +14,7 @@ pub mod prior;
 pub mod sampler;
 pub mod simulate;
 
+pub use analysis::{Analysis, Findings, Likelihood, Prior};
 pub use data::{Counts, Effect, Labels, StandardizedDifference, Statistics, Study};
 pub use error::{Error, Result};
 pub use evidence::{
