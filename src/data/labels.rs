@@ -3,6 +3,9 @@ use std::fmt::{Display, Write};
 
 const MISSING: u32 = u32::MAX;
 
+/// So few levels are quicker to search than to hash.
+const FEW_LEVELS: usize = 8;
+
 /// A label for each marker, such as its gene or class. Each distinct label is stored once.
 ///
 /// Labels are any strings or numbers, in any order. Levels are numbered as they first appear.
@@ -51,7 +54,12 @@ impl Labels {
         {
             return last;
         }
-        self.code_of_level.get(label).copied().unwrap_or_else(|| {
+        let known = if self.levels.len() <= FEW_LEVELS {
+            self.levels.iter().position(|level| level == label).map(|code| code as u32)
+        } else {
+            self.code_of_level.get(label).copied()
+        };
+        known.unwrap_or_else(|| {
             let code = self.levels.len() as u32;
             self.levels.push(label.into());
             self.code_of_level.insert(label.into(), code);

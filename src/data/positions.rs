@@ -74,7 +74,7 @@ pub(crate) fn chromosome_name(name: &str) -> String {
         Some(number @ 1..=24) => Some(number),
         Some(12920 | 1807) => Some(26),
         // A column with gaps comes out of pandas as floats.
-        _ => bare.strip_suffix(".0").unwrap_or(bare).parse::<u32>().ok(),
+        _ => bare.parse::<f64>().ok().filter(|&x| f64::from(x as u32) == x).map(|x| x as u32),
     };
     match (number, bare) {
         (Some(23), _) | (_, "X") => "X".into(),

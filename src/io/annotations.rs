@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::column::{Column, find_heading, key};
 use super::covariate::Covariate;
-use super::error::{InFile, ReadErrorKind, Result, list};
+use super::error::{ReadErrorKind, Result, list};
 use super::format::Format;
 use super::genome_build::GenomeBuild;
 use super::id_index::IdIndex;
@@ -45,13 +45,14 @@ impl AnnotationFile {
     pub fn open(path: &Path, settings: &Settings) -> Result<Self> {
         let lines = Lines::open(path)?;
         let named = settings.columns.get(&Column::Id).map(|name| key(name));
-        let id_keys =
-            || named.as_deref().into_iter().chain(Column::Id.keys(Format::Table).map(|k| &*k));
-        let header = Header::find(&lines, 1, |key| id_keys().any(|known| known == key));
+        let mut id_keys: Vec<&str> = named.as_deref().into_iter().collect();
+        id_keys.append(&mut Column::Id.keys(Format::Table).collect());
+        let header = Header::find(&lines, 1, |key| id_keys.contains(&key));
         let (columns, content) = match header {
             Some(header) if !header.may_be_data() || !is_bed(&lines) => {
                 let table = Box::new(Table::with_header(lines, header)?);
-                let id = id_keys().find_map(|key| find_heading(&table.headings, key)).unwrap_or(0);
+                let id =
+                    id_keys.iter().find_map(|key| find_heading(&table.headings, key)).unwrap_or(0);
                 (table.headings.clone(), Content::Table { table, id })
             }
             _ if is_bed(&lines) => {
@@ -160,7 +161,7 @@ fn match_ids(
     let Some(ids) = study.ids() else { return Ok((Vec::new(), 0)) };
     let mut columns = Vec::new();
     for (name, place) in wanted {
-        columns.push(Covariate::new(&name, table.require_unique(place)?, table.notation()));
+        columns.push(Covariate::new(name, place, &table)?);
     }
     let index = IdIndex::new(ids);
     // Only matched rows are kept; each is filed under the first marker with its id.
@@ -176,7 +177,7 @@ fn match_ids(
         row_of[marker] = Some(rows);
         rows += 1;
         for column in &mut columns {
-            column.push(table.row.get(column.place)).map_err(|fault| table.error(fault))?;
+            column.push(&table)?;
         }
     }
     let path = table.lines.path();
@@ -194,5 +195,5 @@ fn match_ids(
         }
     };
     let annotations = columns.into_iter().map(|column| column.finish().map(spread));
-    Ok((annotations.collect::<Result<_, _>>().in_file(path)?, rows.clone().flatten().count()))
+    Ok((annotations.collect::<Result<_>>()?, rows.clone().flatten().count()))
 }

@@ -1,7 +1,9 @@
 //! The one table of column names behind every result format.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use super::format::Format;
 
@@ -161,8 +163,11 @@ impl Column {
 
     /// The role that a heading with this key usually has.
     pub(super) fn of_key(key: &str) -> Option<Self> {
-        let mut roles = NAMES.iter().map(|entry| entry.0);
-        roles.find(|role| role.keys(Format::Table).any(|known| known == key))
+        static ROLES: LazyLock<HashMap<&str, Column>> = LazyLock::new(|| {
+            let keys = |role: Column| role.keys(Format::Table).map(move |key| (key, role));
+            NAMES.iter().flat_map(|entry| keys(entry.0)).collect()
+        });
+        ROLES.get(key).copied()
     }
 }
 

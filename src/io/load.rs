@@ -35,6 +35,7 @@ pub(super) fn load(
     summary: &mut ReadSummary,
 ) -> Result<(Study, Option<Panel>)> {
     let path = &with_bed_extension(&settings.input);
+    check_filters(settings).in_file(path)?;
     let (input, mut build) = open(path, settings)?;
     check_settings(settings, &input).in_file(path)?;
     let files = settings.annotations.iter().map(|path| AnnotationFile::open(path, settings));
@@ -49,10 +50,9 @@ pub(super) fn load(
         Input::Vcf(vcf) => with_panel(read_vcf_study(*vcf, settings, summary)?),
         Input::GwasVcf(vcf) => (read_gwas_vcf(*vcf, settings, summary)?, None, Vec::new()),
         Input::Table(results) => {
-            let table = &results.table;
-            let covariates = from_input.iter().map(|(name, place)| {
-                Ok(Covariate::new(name, table.require_unique(*place)?, table.notation()))
-            });
+            let covariates = from_input
+                .into_iter()
+                .map(|(name, place)| Covariate::new(name, place, &results.table));
             let covariates = covariates.collect::<Result<_>>()?;
             let (study, annotations) = results.read(settings, covariates, summary)?;
             (study, None, annotations)
@@ -103,8 +103,7 @@ fn open(path: &Path, settings: &Settings) -> Result<(Input, GenomeBuild)> {
     Ok((if vcf.holds_results { Input::GwasVcf(vcf) } else { Input::Vcf(vcf) }, build))
 }
 
-/// Refuses settings that are out of range, or that would be ignored.
-fn check_settings(settings: &Settings, input: &Input) -> Result<(), Fault> {
+fn check_filters(settings: &Settings) -> Result<(), Fault> {
     let filters = [
         ("the least minor allele frequency", settings.min_allele_frequency, 0.5),
         ("the least call rate", settings.min_call_rate, 1.0),
@@ -113,6 +112,11 @@ fn check_settings(settings: &Settings, input: &Input) -> Result<(), Fault> {
         require(name, value, (0.0..=most).contains(&value), &format!("from 0 to {most}"))
             .map_err(|error| ReadErrorKind::Setting.because(error))?;
     }
+    Ok(())
+}
+
+/// Refuses settings that would be ignored.
+fn check_settings(settings: &Settings, input: &Input) -> Result<(), Fault> {
     let has_genotypes = matches!(input, Input::Bed(_) | Input::Vcf(_));
     let has_traits = settings.phenotypes.is_some() || matches!(input, Input::GwasVcf(_));
     let cause = if settings.phenotypes.is_some() && !has_genotypes {

@@ -105,7 +105,9 @@ fn open(path: &Path, column: Option<&str>) -> Result<(Table, Layout)> {
     let value = match (column, values.as_slice()) {
         (Some(name), _) => find_heading(&headings, name),
         (None, &[only]) => Some(only),
-        (None, _) => ["phenotype", "pheno"].iter().find_map(|name| find_heading(&headings, name)),
+        (None, _) => {
+            ["phenotype", "pheno", "status"].iter().find_map(|name| find_heading(&headings, name))
+        }
     };
     let Some(value) = value else {
         let names = list(values.iter().map(|&place| &headings[place]));

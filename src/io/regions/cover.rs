@@ -3,6 +3,7 @@ use std::collections::{BinaryHeap, HashMap};
 
 use crate::data::{Position, Positions, chromosome_name};
 use crate::io::error::{Fault, ReadErrorKind};
+use crate::io::text::value::present;
 
 /// The chromosome whose coordinates a name uses: PLINK's XY is the pseudoautosomal part of X.
 pub(in crate::io) fn sequence_name(chromosome: &str) -> String {
@@ -21,6 +22,9 @@ pub(in crate::io) struct Region {
 
 impl Region {
     pub fn new(name: &str, chromosome: &str, start: u32, end: u32) -> Result<Self, Fault> {
+        if present(chromosome).is_none() {
+            return Err(Fault::value("the chromosome", chromosome, "given"));
+        }
         // An empty BED interval ends just before it starts.
         if end < start.saturating_sub(1) {
             let cause = format!("the end, {end}, lies before the start");

@@ -84,7 +84,8 @@ fn layout_of_header(headings: &[String]) -> Result<Layout, Fault> {
             ReadErrorKind::Columns.because("genes need the columns chr, start, end and name")
         );
     };
-    let starts_at_zero = ["chromstart", "txstart"].contains(&keys[start].as_str());
+    let bed_comment = headings[0].starts_with('#') && [chromosome, start, end] == [0, 1, 2];
+    let starts_at_zero = bed_comment || ["chromstart", "txstart"].contains(&keys[start].as_str());
     let description =
         if starts_at_zero { "a table counted from 0" } else { "a table counted from 1" };
     Ok(Layout { description, places: [chromosome, start, end, name], starts_at_zero })

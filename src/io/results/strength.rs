@@ -40,6 +40,9 @@ impl LnP {
     }
 
     fn from_p(notation: Notation, text: &str) -> Result<Option<Self>, Fault> {
+        if text.is_empty() {
+            return Ok(None);
+        }
         if let Some(bound) = text.strip_prefix('<').filter(|&rest| rest != "NA>") {
             let ln_p = notation.ln_share(P, bound.trim_start())?;
             return Ok(ln_p.map(|ln_p| Self::AtMost(ln_p.max(LN_UNDERFLOW))));
@@ -65,11 +68,13 @@ pub(super) fn estimate<'a>(
     cell: impl Fn(Column) -> &'a str,
 ) -> Result<Option<f64>, Fault> {
     match notation.number(Beta, cell(Beta))? {
+        None if cell(OddsRatio).is_empty() => Ok(None),
         None => Ok(not_negative(notation, OddsRatio, cell(OddsRatio))?.map(f64::ln)),
         beta => Ok(beta),
     }
 }
 
+#[inline(always)]
 fn not_negative(notation: Notation, role: Column, text: &str) -> Result<Option<f64>, Fault> {
     match notation.number(role, text)? {
         Some(value) if value < 0.0 => Err(Fault::value(role, text, "at least 0")),

@@ -43,18 +43,23 @@ impl ResultTable {
         let notation = self.table.notation();
         let mut rows = Rows::new(settings, format, measure, notation, |role| self.layout.has(role));
         while self.table.advance()? {
-            self.push(&mut rows, &mut covariates).map_err(|fault| self.table.error(fault))?;
+            if self.push(&mut rows).map_err(|fault| self.table.error(fault))? {
+                covariates.iter_mut().try_for_each(|column| column.push(&self.table))?;
+            }
         }
         if !self.layout.has(Position) {
             place_by_id(&mut rows.markers, summary);
+        } else if !self.layout.has(Chromosome) {
+            summary.warnings.push("Positions are not used, as no column for chr was found.".into());
         }
         self.describe(&covariates, summary);
         let path = self.table.lines.path();
         let covariates = covariates.into_iter().map(Covariate::finish).collect::<Result<_, _>>();
-        Ok((rows.finish(summary).in_file(path)?, covariates.in_file(path)?))
+        Ok((rows.finish(summary).in_file(path)?, covariates?))
     }
 
-    fn push(&mut self, rows: &mut Rows<'_>, covariates: &mut [Covariate]) -> Result<(), Fault> {
+    /// Adds the row's marker, or counts the row as skipped and returns `false`.
+    fn push(&mut self, rows: &mut Rows<'_>) -> Result<bool, Fault> {
         let (row, layout) = (&self.table.row, &self.layout);
         let cell = |role| layout.place(role).map_or("", |place| row.get(place));
         if let Some(test) = present(cell(Test)) {
@@ -63,27 +68,30 @@ impl ResultTable {
             }
             if self.main_test.as_deref() != Some(test) {
                 rows.markers.skip("row for a covariate or another test");
-                return Ok(());
+                return Ok(false);
             }
         }
         if present(cell(Failure)).is_some_and(|code| is_failure(code, layout.format)) {
             rows.markers.skip(FAILED);
-            return Ok(());
+            return Ok(false);
         }
         let id = layout.ids.iter().find_map(|&place| present(row.get(place))).unwrap_or_default();
+        if id.eq_ignore_ascii_case("total") {
+            rows.markers.skip("row of totals");
+            return Ok(false);
+        }
+        // FinnGen lists every rsID of a marker.
+        let id =
+            if layout.format == Format::FinnGen { id.split(',').next().unwrap_or(id) } else { id };
         // GEMMA writes -9 for an unknown position.
         let position = if cell(Position) == "-9" { "" } else { cell(Position) };
         let site = Site {
-            // FinnGen lists every rsID of a marker.
-            id: id.split_once(',').filter(|_| layout.format == Format::FinnGen).map_or(id, |x| x.0),
+            id,
             chromosome: cell(Chromosome),
             base_pair: self.table.notation().whole(Position, position)?.unwrap_or(0),
             allele: cell(Allele),
         };
-        if rows.push(site, cell)? {
-            covariates.iter_mut().try_for_each(|column| column.push(row.get(column.place)))?;
-        }
-        Ok(())
+        rows.push(site, cell)
     }
 
     fn describe(&self, covariates: &[Covariate], summary: &mut ReadSummary) {

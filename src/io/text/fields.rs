@@ -59,14 +59,14 @@ impl Fields {
             Delimiter::Byte(byte) => [byte; 2],
             Delimiter::Blanks => *b" \t",
         };
-        // A mask of the delimiters in 16 bytes vectorises, and spares a branch on each byte.
-        let (chunks, rest) = line.as_bytes().as_chunks::<16>();
-        let mut last = [0; 16];
-        last[..rest.len()].copy_from_slice(rest);
-        for (index, chunk) in chunks.iter().chain([&last]).enumerate() {
-            let mut mask = u128::from_le_bytes(chunk.map(|b| u8::from((b == one) | (b == other))));
+        // Fields are too short for memchr to pay, so eight bytes at a time are searched in a word.
+        let (chunks, rest) = line.as_bytes().as_chunks::<8>();
+        let last = rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+        let words = chunks.iter().map(|&chunk| u64::from_le_bytes(chunk)).chain([last]);
+        for (index, word) in words.enumerate() {
+            let mut mask = bytes_equal(word, one) | bytes_equal(word, other);
             while mask != 0 {
-                end_field(16 * index + mask.trailing_zeros() as usize / 8);
+                end_field(8 * index + mask.trailing_zeros() as usize / 8);
                 mask &= mask - 1;
             }
         }
@@ -119,6 +119,13 @@ impl Fields {
     pub fn filled(&self) -> usize {
         self.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
     }
+}
+
+/// The top bit of each of the word's bytes that equals `byte`.
+fn bytes_equal(word: u64, byte: u8) -> u64 {
+    const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
+    let difference = word ^ u64::from_le_bytes([byte; 8]);
+    !(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS)
 }
 
 /// The inside of the quotes that enclose the first field, and the field's end.

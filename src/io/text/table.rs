@@ -32,7 +32,9 @@ impl Header {
                 // "# id z" has two headings.
                 let fields = Fields::new(line.strip_prefix("# ").unwrap_or(line), delimiter);
                 let count = fields.iter().filter(|field| known(&key(field))).count();
-                (count >= least && fields.filled() > 1).then_some((count, delimiter, fields))
+                let numbers = fields.iter().filter(|field| field.parse::<f64>().is_ok()).count();
+                let wordy = fields.filled() > 1 && 2 * numbers < fields.filled();
+                (count >= least && wordy).then_some((count, delimiter, fields))
             });
             let Some((count, delimiter, fields)) = found else { continue };
             // Words of a title can look like headings, but it has other words too.
@@ -157,7 +159,7 @@ impl Table {
             _ if found == width + 1 => "; row names need a heading, and a delimiter needs quotes",
             _ => "",
         };
-        let cause = format!("the row has {found} fields, but the header has {width}{hint}");
+        let cause = format!("the header has {width} fields, but this row has {found}{hint}");
         ReadErrorKind::Corrupt.because(cause)
     }
 

@@ -29,14 +29,16 @@ pub struct Notation {
 
 impl Notation {
     /// A number, which may be infinite, or `None` if it is missing.
-    #[inline]
+    #[inline(always)]
     pub fn number(self, name: impl Display, text: &str) -> Result<Option<f64>, Fault> {
-        if text.is_empty() {
-            return Ok(None);
-        }
+        // Most roles are absent from any one table, and should cost next to nothing.
+        if text.is_empty() { Ok(None) } else { self.written_number(&name, text) }
+    }
+
+    fn written_number(self, name: &dyn Display, text: &str) -> Result<Option<f64>, Fault> {
         match fast_float2::parse::<f64, _>(text) {
             Ok(value) => Ok((!value.is_nan()).then_some(value)),
-            Err(_) => self.unusual_number(&name, text),
+            Err(_) => self.unusual_number(name, text),
         }
     }
 
@@ -75,6 +77,7 @@ impl Notation {
     }
 
     /// A number from 0 to 1.
+    #[inline(always)]
     pub fn share(self, name: impl Display + Copy, text: &str) -> Result<Option<f64>, Fault> {
         match self.number(name, text)? {
             Some(value) if !(0.0..=1.0).contains(&value) => {
