@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use multiversion::multiversion;
 
+use super::Proxy;
 use super::neighbours::{Sequence, lags};
 use crate::data::{GenotypeSource, Genotypes};
 use crate::error::{Error, Result};
@@ -12,8 +13,12 @@ use crate::error::{Error, Result};
 /// An r² below this is mostly the panel's sampling noise, or its ancestry.
 const LEAST_R2: f32 = 0.1;
 
-/// The least r² at which one marker is a close proxy of another.
-const PROXY_R2: f32 = 0.5;
+/// The least r² at which one marker is a proxy of another.
+const PROXY_R2: f32 = 0.2;
+/// A proxy's r² times the number of people, a χ², must reach this, to rule out chance.
+const PROXY_CHI_SQUARE: f32 = 40.0;
+/// Markers with fewer copies than about this can share their carriers by chance.
+const PROXY_COPIES: f32 = 8.0;
 
 /// Common markers need no more people than about this many words hold.
 const ENOUGH_WORDS: usize = 32;
@@ -26,6 +31,7 @@ struct Calls {
     sum_of_squares: f32,
     /// Turns a covariance into a correlation, making up for the calls that were filled in.
     inverse_spread: f32,
+    common: bool,
 }
 
 impl Calls {
@@ -68,7 +74,8 @@ impl Calls {
         let (mean, sum_of_squares) = ((one + two) / people, one + 3.0 * two);
         let variance = sum_of_squares / people - mean * mean;
         let inverse_spread = (variance * called / people).sqrt().recip();
-        (variance > 1e-5).then_some(Self { planes, people, mean, sum_of_squares, inverse_spread })
+        let common = variance * people >= PROXY_COPIES;
+        (variance > 1e-5).then_some(Self { planes, people, mean, sum_of_squares, inverse_spread, common })
     }
 
     #[inline(always)]
@@ -89,16 +96,17 @@ impl Calls {
 /// What the genotypes say of one marker's neighbours.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Measured {
-    pub r2_sum: f32,
-    pub strongest_proxy: Option<u32>,
+    /// Σ |r|.
+    pub redundancy: f32,
+    pub strongest_proxy: Option<Proxy>,
 }
 
 impl Measured {
     /// Adds `other`'s neighbours to this marker's.
     #[inline(always)]
     fn add(&mut self, other: Self, strength: &[f64]) {
-        self.r2_sum += other.r2_sum;
-        let strength_of = |proxy: Option<u32>| proxy.map(|marker| strength[marker as usize]);
+        self.redundancy += other.redundancy;
+        let strength_of = |proxy: Option<Proxy>| proxy.map(|proxy| strength[proxy.marker as usize]);
         if strength_of(other.strongest_proxy) > strength_of(self.strongest_proxy) {
             self.strongest_proxy = other.strongest_proxy;
         }
@@ -169,7 +177,7 @@ fn measure_unit(
                     let stronger = strength[other as usize] > strength[marker as usize];
                     let strongest_proxy = (r2 >= PROXY_R2 && stronger).then_some(other);
                     measured[to - own.start]
-                        .add(Measured { r2_sum: stands_for * r2, strongest_proxy }, strength);
+                        .add(Measured { redundancy: stands_for * r2, strongest_proxy }, strength);
                 }
             },
         );
