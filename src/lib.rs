@@ -13,6 +13,8 @@ pub mod posterior;
 pub mod prior;
 pub mod sampler;
 pub mod simulate;
+#[cfg(feature = "testing")]
+pub mod testing;
 
 pub use analysis::{Analysis, Findings, Likelihood, Prior};
 pub use data::{Counts, Effect, Labels, StandardizedDifference, Statistics, Study};

@@ -1,5 +1,5 @@
-use crate::data::{Counts, Effect};
-use crate::error::{Result, finite, positive, require};
+use crate::data::Counts;
+use crate::error::{Result, finite, positive, require, within};
 
 /// Wei's statistic: a standardized difference y between two groups, with y ~ N(√n γ, 1).
 ///
@@ -29,7 +29,8 @@ impl StandardizedDifference {
     /// # Errors
     /// Unless |y| is at most 10⁶, and n is positive and finite.
     pub fn new(statistic: f64, size: f64) -> Result<Self> {
-        Ok(Self { statistic: Effect::from_z(statistic)?.z(), size: positive("size", size)? })
+        let statistic = within("the standardized difference", statistic, -1e6, 1e6)?;
+        Ok(Self { statistic, size: positive("size", size)? })
     }
 
     /// The standardized difference of two allele frequencies. The totals should count alleles.

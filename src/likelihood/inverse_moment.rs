@@ -41,15 +41,18 @@ impl InverseMoment {
     /// The distribution with the scale `tau` and the shapes `nu` and `k`.
     ///
     /// # Errors
-    /// Unless τ is positive and finite, and ν and k are between 0.01 and 1,000.
+    /// Unless τ is positive and finite, ν is between 0.01 and 1,000, and k is between 0.01 and
+    /// 100.
     pub fn new(tau: f64, nu: f64, k: f64) -> Result<Self> {
         positive("tau", tau)?;
         within("nu", nu, 0.01, 1e3)?;
-        within("k", k, 0.01, 1e3)?;
+        within("k", k, 0.01, 100.0)?;
         let shape = 0.5 * nu / k;
+        let ln_top = k.ln() - libm::lgamma(shape) + shape * (shape.ln() - 1.0);
         let ln_size = LnSize {
             mode: 0.5 * (tau.ln() - shape.ln() / k),
-            ln_top: k.ln() - libm::lgamma(shape) + shape * (shape.ln() - 1.0),
+            ln_top,
+            ln_tail_at_mode: ln_top + shape - nu.ln(),
             shape,
             rate: 2.0 * k,
         };
@@ -110,6 +113,7 @@ pub(super) struct LnSize {
     pub mode: f64,
     /// The log density at the mode.
     pub ln_top: f64,
+    ln_tail_at_mode: f64,
     shape: f64,
     rate: f64,
 }
@@ -125,7 +129,12 @@ impl LnSize {
         let excess = self.rate * (self.mode - ln_size);
         // The cap keeps sums finite, and the second term keeps the density falling beyond it.
         let capped = if excess > 680.0 { 680.0 } else { excess };
-        self.ln_top - self.shape * (exp::<14>(capped) * (1.0 + (excess - capped)) - excess - 1.0)
+        self.ln_top - self.shape * (exp(capped) * (1.0 + (excess - capped)) - excess - 1.0)
+    }
+
+    /// At least the logarithm of the mass beyond `ln_size`, which the polynomial tail bounds.
+    pub fn ln_tail_bound(&self, ln_size: f64) -> f64 {
+        (self.ln_tail_at_mode + self.shape * self.rate * (self.mode - ln_size)).min(0.0)
     }
 
     /// An interval outside which the log density is more than `depth` below its top.
@@ -162,6 +171,6 @@ impl LnSize {
 fn expand(prior: LnSize, nodes: &mut [f64], ln_priors: &mut [f64]) {
     for (node, ln_prior) in nodes.iter_mut().zip(ln_priors) {
         *ln_prior = prior.ln_density(*node);
-        *node = exp::<14>(if *node > MAX_LN_EFFECT { MAX_LN_EFFECT } else { *node });
+        *node = exp(if *node > MAX_LN_EFFECT { MAX_LN_EFFECT } else { *node });
     }
 }

@@ -10,7 +10,7 @@ use crate::math::quadrature::DEPTH;
 use crate::math::surface::Surface;
 
 /// The widest step in ln |effect| that follows the normal likelihood's fall.
-const MAX_STEP: f64 = 0.22;
+const MAX_STEP: f64 = 0.17;
 
 /// Tiles of a batch's table for each unit of √|z|, and for each unit of ln(standard error).
 const TILES_PER_UNIT: [f64; 2] = [16.0, 4.0];

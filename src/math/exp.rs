@@ -1,6 +1,6 @@
-//! A double-precision exponential without branches, so that loops over it vectorise.
+//! Exponentials without branches, so that loops over them vectorise.
 
-use std::f64::consts::LOG2_E;
+use std::f64::consts::{LN_2, LOG2_E};
 
 use multiversion::multiversion;
 
@@ -24,27 +24,40 @@ const TAYLOR: [f64; 14] = {
     terms
 };
 
-/// eˣ from `TERMS` terms of its series: 14 reach full precision, and 10 reach 1e-11.
+/// eˣ, to full precision.
 #[inline(always)]
-pub(crate) fn exp<const TERMS: usize>(x: f64) -> f64 {
+pub(crate) fn exp(x: f64) -> f64 {
     let x = x.clamp(-LIMIT, LIMIT);
     let shifted = x * LOG2_E + ROUNDER;
     let exponent = shifted - ROUNDER;
     let rest = (x - exponent * LN_2_PARTS[0]) - exponent * LN_2_PARTS[1];
     // Taking terms in pairs halves the chain of dependent operations.
     let pair = |n: usize| TAYLOR[2 * n] + TAYLOR[2 * n + 1] * rest;
-    let mut series = pair(TERMS / 2 - 1);
-    for n in (0..TERMS / 2 - 1).rev() {
+    let mut series = pair(TAYLOR.len() / 2 - 1);
+    for n in (0..TAYLOR.len() / 2 - 1).rev() {
         series = series * (rest * rest) + pair(n);
     }
     series * f64::from_bits(shifted.to_bits() << 52)
+}
+
+/// eˣ in single precision, for terms of a sum whose largest is near 1.
+#[inline(always)]
+pub(crate) fn exp_single(x: f32) -> f32 {
+    const ROUNDER: f32 = (3 << 22) as f32 + 127.0;
+    let x = if x > -80.0 { x } else { -80.0 };
+    let shifted = x * LOG2_E as f32 + ROUNDER;
+    let rest = x - (shifted - ROUNDER) * LN_2 as f32;
+    let square = rest * rest;
+    let pair = |n: usize| TAYLOR[n] as f32 + TAYLOR[n + 1] as f32 * rest;
+    let series = 1.0 + (rest + square * (pair(2) + square * (pair(4) + square * pair(6))));
+    series * f32::from_bits(shifted.to_bits() << 23)
 }
 
 /// Replaces each value by its exponential.
 #[multiversion(targets("x86_64+avx2"))]
 pub(crate) fn exp_in_place(values: &mut [f64]) {
     for value in values {
-        *value = exp::<14>(*value);
+        *value = exp(*value);
     }
 }
 
@@ -55,9 +68,9 @@ mod tests {
     #[test]
     fn it_agrees_with_the_standard_library() {
         for x in (-7000..7000).map(|i| f64::from(i) * 0.099_97) {
-            assert!((exp::<14>(x) / x.exp() - 1.0).abs() < 1e-15, "{x}");
-            assert!((exp::<10>(x) / x.exp() - 1.0).abs() < 1e-11, "{x}");
+            assert!((exp(x) / x.exp() - 1.0).abs() < 1e-15, "{x}");
+            assert!(x > 1.0 || (f64::from(exp_single(x as f32)) - x.exp()).abs() < 3e-7, "{x}");
         }
-        assert!(exp::<14>(f64::NEG_INFINITY) < 1e-300 && exp::<14>(f64::INFINITY).is_finite());
+        assert!(exp(f64::NEG_INFINITY) < 1e-300 && exp(f64::INFINITY).is_finite());
     }
 }

@@ -67,3 +67,59 @@ pub(crate) fn ln_mean_pdf(centre: f64, half_width: f64) -> f64 {
     };
     ln_mean.max(f64::MIN)
 }
+
+#[cfg(test)]
+mod tests {
+    use approx::assert_relative_eq;
+
+    use super::*;
+
+    /// x and ln Φ(x), from mpmath at 60 digits.
+    const LN_CDF: [(f64, f64); 9] = [
+        (-1000000.0, -500000000014.73444),
+        (-200.0, -20006.21728089819),
+        (-30.5, -469.4627373229121),
+        (-29.5, -439.42947460915025),
+        (-8.0, -35.01343715991455),
+        (-1.0, -1.8410216450092636),
+        (0.5, -0.3689464152886564),
+        (6.0, -9.865876455243758e-10),
+        (30.0, -4.906713927148187e-198),
+    ];
+
+    #[test]
+    fn the_distribution_function_is_accurate_in_both_tails() {
+        for (x, expected) in LN_CDF {
+            assert_relative_eq!(ln_cdf(x), expected, max_relative = 1e-12, epsilon = 0.0);
+            assert_relative_eq!(cdf(x), expected.exp(), max_relative = 1e-12, epsilon = 0.0);
+        }
+    }
+
+    #[test]
+    fn quantiles_and_p_values_invert_it() {
+        for (x, ln_lower) in LN_CDF {
+            if (-31.0..1.0).contains(&x) {
+                assert_relative_eq!(quantile(ln_lower.exp()), x, max_relative = 1e-12);
+            }
+            if x < 0.0 {
+                assert_relative_eq!(ln_p_from_z(x), LN_2 + ln_lower, max_relative = 1e-12);
+                assert_relative_eq!(z_from_ln_p(LN_2 + ln_lower), -x, max_relative = 1e-12);
+            }
+        }
+    }
+
+    #[test]
+    fn the_mean_density_matches_mpmath() {
+        for (centre, half_width, expected) in [
+            (0.0, 1e-09, -0.9189385332046728),
+            (2.0, 0.0003, -2.9189384882046743),
+            (2.0, 0.0004, -2.918938453204677),
+            (-1.0, 5.0, -2.302616765724042),
+            (50.0, 0.01, -1250.8776308877955),
+            (10000.0, 1e-06, -50000000.918921866),
+            (3.0, 10000.0, -9.903487552536127),
+        ] {
+            assert_relative_eq!(ln_mean_pdf(centre, half_width), expected, max_relative = 1e-11);
+        }
+    }
+}

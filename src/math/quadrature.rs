@@ -11,14 +11,15 @@ use super::exp::exp_in_place;
 /// An integrand is neglected where its logarithm is this far below the top.
 pub(crate) const DEPTH: f64 = 21.0;
 
-/// The step is refined until the estimated relative error is below exp(−this).
-const PRECISION: f64 = 17.5;
+/// The step is refined until the estimated relative error is below exp(−this). The estimate can be
+/// 50 times too low on skewed integrands.
+const PRECISION: f64 = 22.0;
 
 /// Node counts are multiples of this, so that vector loops have no remainder.
 const BLOCK: usize = 8;
 
 /// The most nodes spent on a pass that may only serve to find the integrand's bulk.
-const SEARCH_NODES: usize = 32;
+const SEARCH_NODES: usize = 40;
 
 /// Enough passes to narrow any window to neighbouring floats.
 const MAX_PASSES: usize = 60;
@@ -59,7 +60,7 @@ pub(crate) fn ln_integral(
         }
         (start, end) = (start + first as f64 * step, start + last as f64 * step);
         wanted_step = max_step.min(0.9 * step / survey.coarseness.sqrt());
-        most_nodes = (4 * (last - first)).max(SEARCH_NODES + BLOCK);
+        most_nodes = (4 * (last - first)).max(SEARCH_NODES);
     }
     top
 }

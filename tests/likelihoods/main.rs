@@ -1,6 +1,12 @@
 //! The specification of the marginal likelihoods.
 
+mod accuracy;
+mod inputs;
+#[cfg(feature = "testing")]
+mod kit;
+mod laws;
 mod reference;
+mod strategies;
 
 use bayes_gwas::{MarginalLikelihood, Null};
 

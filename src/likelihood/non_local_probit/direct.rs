@@ -1,4 +1,4 @@
-//! Nested quadrature, which takes about a millisecond but suits any table and prior.
+//! Nested quadrature, which takes a few milliseconds but suits any table and prior.
 
 use super::table::Table;
 use crate::likelihood::inverse_moment::LnSize;

@@ -8,23 +8,20 @@ use std::sync::OnceLock;
 
 use multiversion::multiversion;
 
-use crate::math::exp::exp;
+use crate::math::exp::exp_single;
 use crate::math::normal::{self, LN_SQRT_2PI};
 
 /// Lattices cover probits up to this size.
 const REACH: f64 = 20.0;
 
-/// The coarsest lattice's step. Each further one is finer by √2.
+/// The coarsest lattice's step. It halves every four levels.
 const COARSEST_STEP: f64 = 0.35;
 
 /// The finest lattice resolves about 10⁷ alleles a group, and takes 2.6 MB.
-const LEVELS: usize = 22;
+const LEVELS: usize = 43;
 
 /// Nodes are summed in blocks of this many.
 const BLOCK: usize = 8;
-
-/// Summing stops where the log integrand is this far below its top.
-const DEPTH: f64 = 17.0;
 
 pub(super) struct Lattice {
     pub step: f64,
@@ -45,9 +42,9 @@ impl Lattice {
     /// The coarsest lattice whose step is at most `step`.
     pub fn with_step(step: f64) -> Option<&'static Self> {
         static LATTICES: [OnceLock<Lattice>; LEVELS] = [const { OnceLock::new() }; LEVELS];
-        let level = (2.0 * (COARSEST_STEP / step).log2()).ceil() as usize;
+        let level = (4.0 * (COARSEST_STEP / step).log2()).ceil() as usize;
         Some(LATTICES.get(level)?.get_or_init(|| {
-            let step = COARSEST_STEP * (-0.5 * level as f64).exp2();
+            let step = COARSEST_STEP * (-0.25 * level as f64).exp2();
             let last = (REACH / step) as i32;
             let rising: Vec<f64> =
                 (-last..=last).map(|node| normal::ln_cdf(f64::from(node) * step)).collect();
@@ -57,9 +54,16 @@ impl Lattice {
     }
 
     /// The integral where the cases' probit is `shift` nodes above the controls', whose peak is
-    /// sought from the node `guess`. There is none if the integrand runs off the lattice.
-    pub fn section(&self, cells: &[[f64; 2]; 2], shift: isize, guess: isize) -> Option<Section> {
-        section(self, cells, shift, guess)
+    /// sought from the node `guess`. Summing stops where the log integrand has fallen by `depth`.
+    /// There is none if the integrand runs off the lattice.
+    pub fn section(
+        &self,
+        cells: &[[f64; 2]; 2],
+        shift: isize,
+        guess: isize,
+        depth: f64,
+    ) -> Option<Section> {
+        section(self, cells, shift, guess, depth)
     }
 
     /// The log integrand, less ln √(2π), at `N` nodes of the controls' probit from `first` on.
@@ -71,9 +75,9 @@ impl Lattice {
         first: isize,
     ) -> Option<[f64; N]> {
         let mut values = [0.0; N];
-        let start = first as f64 + 0.5 * shift as f64;
+        let start = (first as f64 + 0.5 * shift as f64) * self.step;
         for (node, value) in values.iter_mut().enumerate() {
-            let intercept = (start + node as f64) * self.step;
+            let intercept = start + node as f64 * self.step;
             *value = -0.5 * intercept * intercept;
         }
         for (group, first) in cells.iter().zip([first, first + shift]) {
@@ -95,6 +99,7 @@ fn section(
     cells: &[[f64; 2]; 2],
     shift: isize,
     guess: isize,
+    depth: f64,
 ) -> Option<Section> {
     // Newton's method on the nodes. Bounding each jump by its predecessors rules out cycles.
     let (mut peak, mut low, mut high) = (guess, isize::MIN, isize::MAX);
@@ -109,6 +114,7 @@ fn section(
         peak = (peak + jump).max(low + 1).min(high - 1);
     };
 
+    // Single precision costs under 1e-7 here, as the terms that count are near 1.
     let mut sums = [0.0; BLOCK];
     for (mut first, advance, outermost) in
         [(peak, BLOCK as isize, BLOCK - 1), (peak - BLOCK as isize, -(BLOCK as isize), 0)]
@@ -116,14 +122,16 @@ fn section(
         loop {
             let values: [f64; BLOCK] = lattice.ln_integrand(cells, shift, first)?;
             for node in 0..BLOCK {
-                sums[node] += exp::<10>(values[node] - top);
+                sums[node] += exp_single((values[node] - top) as f32);
             }
-            if values[outermost] < top - DEPTH {
+            if values[outermost] < top - depth {
                 break;
             }
             first += advance;
         }
     }
-    let ln_likelihood = top + (sums.iter().sum::<f64>() * lattice.step).ln() - LN_SQRT_2PI;
+    let [a, b, c, d] =
+        std::array::from_fn(|lane| f64::from(sums[lane]) + f64::from(sums[lane + 4]));
+    let ln_likelihood = top + (((a + c) + (b + d)) * lattice.step).ln() - LN_SQRT_2PI;
     Some(Section { ln_likelihood, peak, curvature: bend / (lattice.step * lattice.step) })
 }

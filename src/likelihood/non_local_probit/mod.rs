@@ -85,3 +85,35 @@ impl MarginalLikelihood<Counts> for NonLocalProbit {
         self.each_distinct(tables.iter().map(|&table| table.into()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn the_lattice_agrees_with_nested_quadrature() {
+        let cases = std::env::var("PROPTEST_CASES").map_or(300, |cases| cases.parse().unwrap());
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut draw = |low: f64, high: f64| rng.random_range(low.ln()..high.ln()).exp();
+        let mut on_lattice = 0;
+        for case in 0..cases {
+            let prior =
+                InverseMoment::new(draw(1e-6, 10.0), draw(0.5, 20.0), draw(0.5, 4.0)).unwrap();
+            let (total, odds) = (draw(5.0, 2e6), draw(1e-5, 1e2));
+            let totals = [total, if case % 2 == 0 { total } else { draw(5.0, 2e6) }];
+            let spread = if case % 3 == 0 { 1e4 } else { 1.0 + 10.0 / total.sqrt() };
+            let cells = totals.map(|total| {
+                let with = (total / (1.0 + draw(1.0 / spread, spread) / odds)).floor();
+                [with, total.floor() - with]
+            });
+            let table = Table::new(cells);
+            let Some(fast) = ridge::ln_integral(&table, &prior.ln_size()) else { continue };
+            let slow = direct::ln_integral(&table, &prior.ln_size());
+            assert!((fast - slow).abs() < 1e-6 + 1e-12 * slow.abs(), "{cells:?} under {prior:?}");
+            on_lattice += 1;
+        }
+        assert!(on_lattice > cases * 9 / 10);
+    }
+}

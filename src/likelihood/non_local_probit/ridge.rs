@@ -14,8 +14,8 @@ use crate::math::quadrature::DEPTH;
 /// The points that each interpolating polynomial passes through.
 const STENCIL: usize = 10;
 
-/// The likelihood is followed until what lies beyond is below exp(−this) of the integral.
-const TAIL_DEPTH: f64 = 17.5;
+/// An integrand is followed until what lies beyond is below exp(−this) of its integral.
+const TAIL_DEPTH: f64 = 16.5;
 
 /// ln ∫∫ likelihood × priors, without the binomial coefficients. There is none if the integrand
 /// leaves the lattices, as when the groups separate completely.
@@ -89,16 +89,26 @@ impl Ridge {
                 if end == 0 { (origin, start) } else { (origin + direction, start + drift) };
             let mut is_done = false;
             for taken in 1.. {
-                let section = lattice.section(&table.cells, shift, guess).ok_or(Obstacle::Edge)?;
+                // A point needs less precision once its whole stencil lies in the tail.
+                let inner =
+                    if taken > STENCIL / 2 { values[values.len() - STENCIL / 2] } else { ln_guess };
+                let depth = TAIL_DEPTH - (ln_guess - inner).clamp(0.0, 0.5 * TAIL_DEPTH);
+                let section =
+                    lattice.section(&table.cells, shift, guess, depth).ok_or(Obstacle::Edge)?;
                 if section.curvature > max_curvature {
                     return Err(Obstacle::Curvature(section.curvature));
                 }
                 let (effect, value) = (effect_at(shift), section.ln_likelihood);
                 if !is_done {
                     let size = effect.abs().max(0.5 * spacing);
-                    let ln_prior = prior.ln_density(size.ln()) + (spacing / size).ln();
-                    ln_guess = ln_guess.max(value + ln_prior.min(0.0));
-                    is_done = value < ln_guess - TAIL_DEPTH;
+                    if value > ln_guess {
+                        let ln_mass = prior.ln_density(size.ln()) + (spacing / size).ln();
+                        ln_guess = ln_guess.max(value + ln_mass.min(0.0));
+                    } else if value < ln_guess - 0.5 * TAIL_DEPTH {
+                        let is_outward = shift * direction > 0;
+                        let ln_mass = if is_outward { prior.ln_tail_bound(size.ln()) } else { 0.0 };
+                        is_done = value + ln_mass < ln_guess - TAIL_DEPTH;
+                    }
                     ends[end] = effect;
                 }
                 values.push(value);

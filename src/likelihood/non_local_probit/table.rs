@@ -49,6 +49,6 @@ impl Table {
 
     /// The widest step in ln |α₁| that follows the likelihood's bend near the estimate.
     pub fn max_ln_step(&self) -> f64 {
-        (0.3 * self.smoothness() / self.effect().abs()).min(0.22)
+        (0.3 * self.smoothness() / self.effect().abs()).min(0.17)
     }
 }
