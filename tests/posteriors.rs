@@ -94,25 +94,39 @@ fn on_a_dense_study_the_papers_latent_variable_sampler_agrees() {
         })
         .collect();
 
-    let marker = |j| latent::Marker { gene: gene(j), class: class(j), bayes_factor: f64::exp(ln_bf[j]) };
+    let marker =
+        |j| latent::Marker { gene: gene(j), class: class(j), bayes_factor: f64::exp(ln_bf[j]) };
     let mut latent = latent::LatentSampler::new((0..markers).map(marker).collect(), 0.0, 1);
     let (sweeps, mut means) = (200_000, vec![0.0; markers + 3]);
     (0..2000).for_each(|_| latent.sweep());
     for _ in 0..sweeps {
         latent.sweep();
-        let draw = latent.probabilities.iter().chain(&latent.coefficients[1..]).chain([&latent.concentration]);
+        let draw = latent
+            .probabilities
+            .iter()
+            .chain(&latent.coefficients[1..])
+            .chain([&latent.concentration]);
         means.iter_mut().zip(draw).for_each(|(mean, value)| *mean += value / f64::from(sweeps));
     }
 
-    let (bayes_factors, genes) = (BayesFactors::from_ln(ln_bf).unwrap(), Labels::new((0..markers).map(gene)));
+    let (bayes_factors, genes) =
+        (BayesFactors::from_ln(ln_bf).unwrap(), Labels::new((0..markers).map(gene)));
     let evidence = Evidence::new(bayes_factors, genes, Weights::Independent).unwrap();
-    let classes = Covariates::default().with_categories("class", &Labels::new((0..markers).map(class)));
+    let classes =
+        Covariates::default().with_categories("class", &Labels::new((0..markers).map(class)));
     let prior = ProbitCovariate::new(DirichletProcess::default(), classes.unwrap());
-    let ours = GibbsSampler::new(prior, SamplerSettings::default().with_draws(10_000)).run(&evidence).unwrap();
+    let ours = GibbsSampler::new(prior, SamplerSettings::default().with_draws(10_000))
+        .run(&evidence)
+        .unwrap();
     assert_close("PPA", ours.ppa.clone(), &means[..markers], 0.01);
     let coefficients = ours.coefficients.iter().map(|found| found.estimate.mean);
     assert_close("beta", coefficients, &means[markers..markers + 2], 0.015);
-    assert_close("alpha", [ours.parameter("concentration").unwrap().mean], &means[markers + 2..], 0.15);
+    assert_close(
+        "alpha",
+        [ours.parameter("concentration").unwrap().mean],
+        &means[markers + 2..],
+        0.15,
+    );
 }
 
 /// Under `Joint`, certain markers make π a Beta variable, whatever the genes.
@@ -120,21 +134,40 @@ fn on_a_dense_study_the_papers_latent_variable_sampler_agrees() {
 fn intervals_and_class_probabilities_match_the_beta_posterior() {
     let ln_bf = (0..40).map(|j| if j < 9 { 900.0 } else { -900.0 }).collect();
     let genes = Labels::new((0..40).map(|j| j / 10));
-    let evidence = Evidence::new(BayesFactors::from_ln(ln_bf).unwrap(), genes, Weights::Independent).unwrap();
-    let one_class = Covariates::default().with_categories("class", &Labels::new(["only"; 40])).unwrap();
+    let evidence =
+        Evidence::new(BayesFactors::from_ln(ln_bf).unwrap(), genes, Weights::Independent).unwrap();
+    let one_class =
+        Covariates::default().with_categories("class", &Labels::new(["only"; 40])).unwrap();
     let settings = SamplerSettings::default().with_draws(20_000).with_credible_mass(0.9);
-    let posterior = GibbsSampler::new(ProbitCovariate::new(Joint::default(), one_class), settings).run(&evidence).unwrap();
+    let posterior = GibbsSampler::new(ProbitCovariate::new(Joint::default(), one_class), settings)
+        .run(&evidence)
+        .unwrap();
 
     let beta = statrs::distribution::Beta::new(10.0, 32.0).unwrap();
     let quantile = |p| statrs::distribution::ContinuousCDF::inverse_cdf(&beta, p);
     let class = posterior.class_probabilities[0].estimate;
     for found in [posterior.mean_prior_probability, posterior.genes[3].probability, class] {
         let expected = [10.0 / 42.0, quantile(0.05), quantile(0.5), quantile(0.95)];
-        assert_close("summary", [found.mean, found.lower, found.median, found.upper], &expected, 0.004);
+        assert_close(
+            "summary",
+            [found.mean, found.lower, found.median, found.upper],
+            &expected,
+            0.004,
+        );
     }
-    assert_close("holds", posterior.genes.iter().map(|gene| gene.holds_association), &[1.0, 0.0, 0.0, 0.0], 1e-6);
+    assert_close(
+        "holds",
+        posterior.genes.iter().map(|gene| gene.holds_association),
+        &[1.0, 0.0, 0.0, 0.0],
+        1e-6,
+    );
     let wei = Hybrid::new(&evidence).unwrap();
     let found = [wei.mode, wei.proportion.mean, wei.proportion.lower, wei.proportion.upper];
-    assert_close("hybrid", found, &[9.0 / 40.0, 10.0 / 42.0, quantile(0.025), quantile(0.975)], 1e-3);
+    assert_close(
+        "hybrid",
+        found,
+        &[9.0 / 40.0, 10.0 / 42.0, quantile(0.025), quantile(0.975)],
+        1e-3,
+    );
     assert_eq!((wei.candidates.len(), wei.decisive), (9, (0..9).collect()));
 }

@@ -16,7 +16,12 @@ fn markers(ln_bf: impl Strategy<Value = f64>) -> impl Strategy<Value = Markers> 
 
 fn weighted(markers: &[(u8, f64)], weights: Weights) -> Evidence {
     let bayes_factors = BayesFactors::from_ln(markers.iter().map(|marker| marker.1).collect());
-    Evidence::new(bayes_factors.unwrap(), Labels::new(markers.iter().map(|marker| marker.0)), weights).unwrap()
+    Evidence::new(
+        bayes_factors.unwrap(),
+        Labels::new(markers.iter().map(|marker| marker.0)),
+        weights,
+    )
+    .unwrap()
 }
 
 fn independent(markers: &[(u8, f64)]) -> Evidence {
@@ -28,11 +33,18 @@ fn run(prior: impl PriorModel, evidence: &Evidence, settings: &SamplerSettings) 
 }
 
 /// Runs gene prior number `which`, under `covariates` if there are any.
-fn run_any(which: usize, covariates: Option<Covariates>, evidence: &Evidence, settings: &SamplerSettings) -> Posterior {
+fn run_any(
+    which: usize,
+    covariates: Option<Covariates>,
+    evidence: &Evidence,
+    settings: &SamplerSettings,
+) -> Posterior {
     macro_rules! go {
         ($prior:expr) => {
             match covariates {
-                Some(covariates) => run(ProbitCovariate::new($prior, covariates), evidence, settings),
+                Some(covariates) => {
+                    run(ProbitCovariate::new($prior, covariates), evidence, settings)
+                }
                 None => run($prior, evidence, settings),
             }
         };
@@ -59,7 +71,9 @@ fn largest_gap(a: &[f64], b: &[f64]) -> f64 {
 }
 
 fn classes(markers: usize) -> Covariates {
-    Covariates::default().with_categories("class", &Labels::new((0..markers).map(|j| j % 2))).unwrap()
+    Covariates::default()
+        .with_categories("class", &Labels::new((0..markers).map(|j| j % 2)))
+        .unwrap()
 }
 
 proptest! {
@@ -144,9 +158,11 @@ proptest! {
 /// Genes of one marker up to 9,000, so that the work is split in every way.
 fn uneven_study() -> (Evidence, Vec<f64>) {
     let wave = |j: usize, step: f64| (j as f64 * step).fract();
-    let ln_bf = (0..20_000).map(|j| 9.0 * wave(j, 0.618_034).powi(20) - 3.0 * wave(j, 0.414_213)).collect();
+    let ln_bf =
+        (0..20_000).map(|j| 9.0 * wave(j, 0.618_034).powi(20) - 3.0 * wave(j, 0.414_213)).collect();
     let genes = Labels::new((0..20_000_usize).map(|j| j.saturating_sub(9000).isqrt()));
-    let evidence = Evidence::new(BayesFactors::from_ln(ln_bf).unwrap(), genes, Weights::Independent).unwrap();
+    let evidence =
+        Evidence::new(BayesFactors::from_ln(ln_bf).unwrap(), genes, Weights::Independent).unwrap();
     (evidence, (0..20_000).map(|j| wave(j, 0.732_051) - 0.5).collect())
 }
 
@@ -154,7 +170,9 @@ fn uneven_study() -> (Evidence, Vec<f64>) {
 fn one_seed_gives_identical_bits_on_any_number_of_threads() {
     let (evidence, score) = uneven_study();
     let continuous = classes(score.len()).with_numbers("score", &score).unwrap();
-    for (which, covariates) in PRIORS.flat_map(|which| [(which, classes(score.len())), (which, continuous.clone())]) {
+    for (which, covariates) in
+        PRIORS.flat_map(|which| [(which, classes(score.len())), (which, continuous.clone())])
+    {
         let settings = SamplerSettings::default().with_warmup(10).with_draws(40).with_chains(3);
         let on = |settings| run_any(which, Some(covariates.clone()), &evidence, &settings);
         let first = on(settings.clone().with_threads(1));
@@ -167,12 +185,19 @@ fn one_seed_gives_identical_bits_on_any_number_of_threads() {
 fn a_run_stops_once_converged_and_says_when_it_could_not() {
     let evidence = independent(&[(0, 3.0), (0, 1.0), (1, -1.0)]);
     let done = run(DirichletProcess::default(), &evidence, &SamplerSettings::default()).diagnostics;
-    assert!(done.converged && done.max_rhat <= 1.01 && done.min_ess >= 400.0 && done.max_ppa_error <= 0.01);
+    assert!(
+        done.converged
+            && done.max_rhat <= 1.01
+            && done.min_ess >= 400.0
+            && done.max_ppa_error <= 0.01
+    );
     assert!(done.draws < 2000);
     let names: Vec<_> = done.quantities.iter().map(|quantity| quantity.name.as_str()).collect();
     assert_eq!(names, ["mean_prior_probability", "log_likelihood", "concentration"]);
     for cap in [1, 3, 50] {
-        let capped = run(Joint::default(), &evidence, &SamplerSettings::default().with_max_draws(cap)).diagnostics;
+        let capped =
+            run(Joint::default(), &evidence, &SamplerSettings::default().with_max_draws(cap))
+                .diagnostics;
         assert!(!capped.converged && capped.draws == cap && capped.max_rhat.is_finite());
     }
 }
@@ -200,12 +225,21 @@ fn bad_input_is_refused_with_its_value_and_marker() {
     let cases = [
         (BayesFactors::from_ln(vec![]).map(drop), "no markers"),
         (BayesFactors::from_ln(vec![0.0, f64::NAN]).map(drop), "marker 1: ln BF is NaN"),
-        (Counts::from_columns(&[1, 9], &[5, 5], &[0, 0], &[5, 5]).map(drop), "marker 1: case_count is 9"),
+        (
+            Counts::from_columns(&[1, 9], &[5, 5], &[0, 0], &[5, 5]).map(drop),
+            "marker 1: case_count is 9",
+        ),
         (group(Labels::new(0..2), Weights::Independent), "genes has 2 values"),
-        (group(Labels::with_missing([Some(1), Some(1), None]), Weights::Independent), "marker 2 has no gene"),
+        (
+            group(Labels::with_missing([Some(1), Some(1), None]), Weights::Independent),
+            "marker 2 has no gene",
+        ),
         (group(Labels::new(0..3), Weights::Given(vec![1.0, 0.0, 1.0])), "marker 1: weight is 0"),
         (Covariates::default().with_numbers("x", &[f64::INFINITY]).map(drop), "marker 0: x is inf"),
-        (Covariates::default().with_categories("x", &Labels::new(0..600)).map(drop), "599 coefficients"),
+        (
+            Covariates::default().with_categories("x", &Labels::new(0..600)).map(drop),
+            "599 coefficients",
+        ),
         (sample(classes(4), SamplerSettings::default()), "class has 4 values"),
         (sample(classes(3), SamplerSettings::default().with_chains(0)), "chains is 0"),
         (DirichletProcess::default().with_atoms(0).map(drop), "atoms is 0"),
@@ -227,6 +261,7 @@ fn a_prior_that_gives_nan_is_an_error() {
             Levels::Shared(f64::NAN)
         }
     }
-    let sampler = GibbsSampler::new(ProbitCovariate::new(Broken, classes(2)), SamplerSettings::default());
+    let sampler =
+        GibbsSampler::new(ProbitCovariate::new(Broken, classes(2)), SamplerSettings::default());
     assert!(matches!(sampler.run(&independent(&[(0, 1.0); 2])), Err(Error::InvalidValue { .. })));
 }

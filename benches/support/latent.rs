@@ -89,8 +89,11 @@ impl LatentSampler {
     fn draw_latent_variables(&mut self) {
         let classes = self.coefficients.len();
         let prior = |eta: f64| (eta, 0.5 * libm::erfc(-eta / std::f64::consts::SQRT_2));
-        let priors: Vec<_> =
-            self.atoms.iter().flat_map(|atom| self.coefficients.iter().map(move |beta| prior(atom + beta))).collect();
+        let priors: Vec<_> = self
+            .atoms
+            .iter()
+            .flat_map(|atom| self.coefficients.iter().map(move |beta| prior(atom + beta)))
+            .collect();
         self.cells.fill((0.0, 0.0));
         for (marker, probability) in self.markers.iter().zip(&mut self.probabilities) {
             let (eta, prior) = priors[self.atom_of_gene[marker.gene] * classes + marker.class];
@@ -105,11 +108,15 @@ impl LatentSampler {
     /// Gives each atom's genes, markers and sum of Z − x·β.
     fn allocate_genes(&mut self) -> [(f64, f64, f64); ATOMS] {
         let mut totals = [(0.0, 0.0, 0.0); ATOMS];
-        for (cells, atom) in self.cells.chunks(self.coefficients.len()).zip(&mut self.atom_of_gene) {
+        for (cells, atom) in self.cells.chunks(self.coefficients.len()).zip(&mut self.atom_of_gene)
+        {
             let (markers, sum) = (cells.iter().zip(&self.coefficients))
-                .fold((0.0, 0.0), |(markers, sum), (cell, beta)| (markers + cell.0, sum + cell.1 - cell.0 * beta));
-            let ln_odds: [f64; ATOMS] =
-                std::array::from_fn(|h| self.ln_weights[h] + self.atoms[h] * (sum - 0.5 * markers * self.atoms[h]));
+                .fold((0.0, 0.0), |(markers, sum), (cell, beta)| {
+                    (markers + cell.0, sum + cell.1 - cell.0 * beta)
+                });
+            let ln_odds: [f64; ATOMS] = std::array::from_fn(|h| {
+                self.ln_weights[h] + self.atoms[h] * (sum - 0.5 * markers * self.atoms[h])
+            });
             let top = ln_odds.into_iter().fold(f64::MIN, f64::max);
             let odds = ln_odds.map(|ln_odds| (ln_odds - top).exp());
             let mut left = self.rng.random::<f64>() * odds.iter().sum::<f64>();

@@ -52,7 +52,7 @@ pub struct MarkerResult {
     pub prior: f64,
     /// Its posterior probability of marginal association.
     pub ppa: f64,
-    /// The study's index of the stronger marker in close LD that this PPA comes from, if it is not
+    /// The study's index of the stronger marker in LD that this PPA comes from, if it is not
     /// the marker's own. Its own is then in [`Posterior::ppa`].
     pub proxy: Option<u32>,
     /// The least false discovery rate at which it is selected.

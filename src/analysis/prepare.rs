@@ -7,7 +7,7 @@ use crate::analysis::{
 };
 use crate::data::{GenotypeError, GenotypeSource, Genotypes, Labels, Statistics, Study};
 use crate::error::{Error, Result};
-use crate::evidence::{BayesFactors, Covariates, Evidence, LdSources, LdWeights, Weights};
+use crate::evidence::{BayesFactors, Covariates, Evidence, LdSources, LdWeights, Proxy, Weights};
 
 /// A study made ready for any sampler and prior, by [`Analysis::prepare`].
 #[derive(Debug, Clone, PartialEq)]
@@ -20,7 +20,7 @@ pub struct Preparation {
     /// The covariates, coded.
     pub covariates: Covariates,
     /// Each marker's [`LdWeights::strongest_proxy`].
-    pub strongest_proxy: Vec<Option<u32>>,
+    pub strongest_proxy: Vec<Option<Proxy>>,
     /// What was chosen and fitted on the way.
     pub choices: Choices,
 }

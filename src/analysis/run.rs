@@ -5,11 +5,14 @@ use std::ops::ControlFlow;
 use crate::analysis::{Analysis, Findings, MarkerResult, Preparation, Prior, loci};
 use crate::data::{GenotypeSource, Study};
 use crate::error::Result;
-use crate::evidence::{Covariates, Evidence};
+use crate::evidence::{Covariates, Evidence, Proxy};
 use crate::math::log_space::{logistic, softplus};
 use crate::posterior::{Estimate, GeneSummary, Posterior, q_values};
 use crate::prior::{DirichletProcess, GenePrior, Joint, ProbitCovariate, Separate};
 use crate::sampler::{GibbsSampler, Progress};
+
+/// A smaller PPA is not worth taking from a proxy in place of a marker's own.
+const LEAST_SHARED: f64 = 0.1;
 
 type Observer<'a> = dyn FnMut(Progress<'_>) -> ControlFlow<()> + Send + 'a;
 
@@ -102,12 +105,13 @@ fn marker_results(
     indices: &[usize],
     evidence: &Evidence,
     own_ppa: &[f64],
-    proxies: &[Option<u32>],
+    proxies: &[Option<Proxy>],
     prior: impl Fn(usize) -> f64,
 ) -> Result<Vec<MarkerResult>> {
     let shared = |j: usize| {
-        let proxy = (*proxies.get(j)?)? as usize;
-        (own_ppa[proxy] > own_ppa[j]).then_some((proxy, own_ppa[proxy]))
+        let proxy = (*proxies.get(j)?)?;
+        let gained = proxy.passes_on(own_ppa[proxy.marker as usize]);
+        (gained > own_ppa[j].max(LEAST_SHARED)).then_some((proxy.marker as usize, gained))
     };
     let ppa: Vec<_> =
         (0..own_ppa.len()).map(|j| shared(j).map_or(own_ppa[j], |(_, ppa)| ppa)).collect();

@@ -57,9 +57,9 @@ pub struct Analysis {
     pub coding: Coding,
     /// Whether to give every marker weight 1, as the papers do. Unsafe where there is LD.
     pub independent: bool,
-    /// Whether a marker takes on the PPA of a stronger one with which genotypes give it r² ≥ 0.5,
-    /// if that is higher than its own. Default true: a close proxy of an associated marker is
-    /// itself marginally associated. See [`MarkerResult::proxy`](super::MarkerResult::proxy).
+    /// Whether a marker takes its PPA from a stronger one in LD, where genotypes show one and that
+    /// gives more than its own: see [`Proxy::passes_on`](crate::evidence::Proxy::passes_on).
+    /// Default true. With a fixed prior nothing is shared.
     pub share_with_proxies: bool,
     /// The annotations to use as covariates. By default, all of the study's.
     pub covariates: Option<Vec<String>>,

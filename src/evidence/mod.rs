@@ -16,7 +16,7 @@ pub use bayes_factors::BayesFactors;
 pub use covariates::Covariates;
 pub use gene_likelihood::{GeneLikelihood, Levels};
 pub use grouped::{Evidence, Weights};
-pub use ld::{LdSources, LdWeights};
+pub use ld::{LdSources, LdWeights, Proxy};
 
 pub(crate) use conditional::Conditional;
 pub(crate) use gene_likelihood::Prepared;

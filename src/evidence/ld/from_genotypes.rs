@@ -75,7 +75,14 @@ impl Calls {
         let variance = sum_of_squares / people - mean * mean;
         let inverse_spread = (variance * called / people).sqrt().recip();
         let common = variance * people >= PROXY_COPIES;
-        (variance > 1e-5).then_some(Self { planes, people, mean, sum_of_squares, inverse_spread, common })
+        (variance > 1e-5).then_some(Self {
+            planes,
+            people,
+            mean,
+            sum_of_squares,
+            inverse_spread,
+            common,
+        })
     }
 
     #[inline(always)]
@@ -164,20 +171,20 @@ fn measure_unit(
             lags,
             #[inline(always)]
             |neighbour, _, stands_for| {
-                let r2 = calls[neighbour - own.start].as_ref().map_or(
-                    0.0,
-                    #[inline(always)]
-                    |there| here.r2(there),
-                );
+                let Some(there) = &calls[neighbour - own.start] else { return };
+                let r2 = here.r2(there);
                 if r2 <= LEAST_R2 {
                     return;
                 }
+                let certain = here.common && there.common && r2 * here.people >= PROXY_CHI_SQUARE;
                 for (to, from) in [(place, neighbour), (neighbour, place)] {
-                    let [marker, other] = [to, from].map(|place| sequence.markers[place]);
-                    let stronger = strength[other as usize] > strength[marker as usize];
-                    let strongest_proxy = (r2 >= PROXY_R2 && stronger).then_some(other);
+                    let [own_marker, marker] = [to, from].map(|place| sequence.markers[place]);
+                    let stronger = strength[marker as usize] > strength[own_marker as usize];
+                    let strongest_proxy =
+                        (r2 >= PROXY_R2 && certain && stronger).then_some(Proxy { marker, r2 });
+                    let redundancy = stands_for * r2.sqrt();
                     measured[to - own.start]
-                        .add(Measured { redundancy: stands_for * r2, strongest_proxy }, strength);
+                        .add(Measured { redundancy, strongest_proxy }, strength);
                 }
             },
         );

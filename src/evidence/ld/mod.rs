@@ -28,11 +28,34 @@ pub struct LdSources {
     pub independent: usize,
 }
 
-/// Each marker's weight wⱼ = 1 / Σₖ r²ⱼₖ, from the best source that covers it.
+/// A stronger marker in LD with another.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Proxy {
+    /// The stronger marker's index.
+    pub marker: u32,
+    /// The squared correlation between the two.
+    pub r2: f32,
+}
+
+impl Proxy {
+    /// The probability of association that the weaker marker gains from this one's `ppa`:
+    /// PPA^(1/r²) · (r²)^0.1.
+    ///
+    /// A marker in LD with an associated one is marginally associated too, unless the stronger one
+    /// is itself a faint proxy of the cause. The discount for that was set by simulation.
+    pub fn passes_on(&self, ppa: f64) -> f64 {
+        let r2 = f64::from(self.r2);
+        ppa.powf(r2.recip()) * r2.powf(0.1)
+    }
+}
+
+/// Each marker's weight wⱼ, from the best source that covers it.
 ///
-/// The sum runs over the markers within 1 Mb. r² is measured in genotypes where both markers have
-/// them. Otherwise it is inferred from distance and from how alike the two statistics are. A marker
-/// covered by neither shares one unit of weight with the others of its gene.
+/// 1/wⱼ is 1 plus a term for each marker within 1 Mb. Where both markers have genotypes the term
+/// is |r|, if r² > 0.1. Otherwise it is the r² inferred from their distance and from how alike
+/// their statistics are. A marker with neither genotypes nor a position has 1 over the size of its
+/// gene, as do all markers without genotypes when fewer than 1,000 have positions.
 ///
 /// ```
 /// use bayes_gwas::{Labels, LdWeights};
@@ -48,8 +71,8 @@ pub struct LdWeights {
     /// Each marker's weight.
     pub weights: Vec<f64>,
     /// For each marker, the strongest of the stronger markers with which genotypes give it
-    /// r² ≥ 0.5. Empty if there were no genotypes.
-    pub strongest_proxy: Vec<Option<u32>>,
+    /// r² ≥ 0.2. Empty if there were no genotypes.
+    pub strongest_proxy: Vec<Option<Proxy>>,
     /// How many weights came from each source.
     pub sources: LdSources,
 }
@@ -95,7 +118,8 @@ impl LdWeights {
         for (place, marker) in sequence.markers.iter().map(|&marker| marker as usize).enumerate() {
             let guessed = inferred.as_ref().map(|sums| sums[place]);
             if let Some(known) = measured_at(place) {
-                weights[marker] = f64::from(1.0 + known.r2_sum + guessed.unwrap_or(0.0)).recip();
+                weights[marker] =
+                    f64::from(1.0 + known.redundancy + guessed.unwrap_or(0.0)).recip();
                 strongest_proxy[marker] = known.strongest_proxy;
                 sources.genotypes += 1;
             } else if let Some(sum) = guessed {
