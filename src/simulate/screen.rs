@@ -1,8 +1,9 @@
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rand_distr::{Binomial, LogNormal};
+use rand_distr::LogNormal;
 
+use super::{binomial, check_size};
 use crate::data::{Annotation, Counts, Labels, Positions, Statistics, Study};
 use crate::error::{Result, require};
 use crate::likelihood::InverseMoment;
@@ -95,7 +96,7 @@ impl Screen {
     /// than genes, a background between 0 and 1, and a positive τ.
     pub fn simulate(&self, seed: u64) -> Result<SimulatedScreen> {
         let Self { markers, genes, hot_genes, background, .. } = *self;
-        require("the number of markers", markers as f64, markers <= 100_000_000, "at most 1e8")?;
+        check_size(markers)?;
         require(
             "the number of genes",
             genes as f64,
@@ -176,14 +177,10 @@ impl Screen {
     fn draw_counts(&self, effect: f64, rng: &mut impl Rng) -> Result<Counts> {
         let middle = normal::quantile(rng.random_range(0.1..0.75));
         let call_rate = 1.0 - 0.03 * rng.random::<f64>().powi(2);
-        let mut binomial = |trials: u32, rate: f64| {
-            rng.sample(Binomial::new(trials.into(), rate).expect("the rate is a probability"))
-                as u32
-        };
-        let (case_total, control_total) =
-            (binomial(self.cases, call_rate), binomial(self.controls, call_rate));
-        let case_count = binomial(case_total, normal::cdf(middle + effect));
-        let control_count = binomial(control_total, normal::cdf(middle - effect));
+        let case_total = binomial(self.cases, call_rate, rng);
+        let control_total = binomial(self.controls, call_rate, rng);
+        let case_count = binomial(case_total, normal::cdf(middle + effect), rng);
+        let control_count = binomial(control_total, normal::cdf(middle - effect), rng);
         Counts::new(case_count, case_total, control_count, control_total)
     }
 }
