@@ -1,11 +1,16 @@
 //! Checks that any implementation of the crate's traits should pass, each in one line.
 
+mod calibration;
 mod likelihood;
+mod prior;
+mod recorder;
 
 pub use likelihood::{
     check_batch, check_count_likelihood, check_difference_likelihood, check_effect_likelihood,
     check_sums_to_one,
 };
+pub use prior::{PriorCheck, check_gene_prior};
+pub use recorder::PriorDraw;
 
 /// A law that an implementation breaks, with the evidence.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
