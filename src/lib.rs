@@ -11,6 +11,8 @@ pub mod io;
 pub mod likelihood;
 pub mod posterior;
 pub mod prior;
+#[cfg(feature = "report")]
+pub mod report;
 pub mod sampler;
 pub mod simulate;
 #[cfg(feature = "testing")]

@@ -128,6 +128,17 @@ pub(super) fn genomic_inflation(effects: &[Effect]) -> Option<f64> {
     Some(*squares.select_nth_unstable_by(middle, f64::total_cmp).1 / MEDIAN_CHI_SQUARE)
 }
 
+/// The z-scores of those `tables` that [`genomic_inflation`] is taken over.
+#[cfg(feature = "report")]
+pub(crate) fn regular_z_scores(
+    tables: impl Iterator<Item = Counts>,
+    likelihood: Likelihood,
+) -> Vec<f64> {
+    let Ok(markers) = Markers::of_counts(tables, likelihood) else { return Vec::new() };
+    let marked = markers.effects.iter().zip(markers.regular());
+    marked.filter_map(|(effect, regular)| regular.then(|| effect.z())).collect()
+}
+
 /// z-scores with standard error 1 at the median sample size.
 fn standardize(effects: &[Effect], sizes: Option<&[f64]>) -> Result<Vec<Effect>> {
     let median = sizes

@@ -22,3 +22,6 @@ pub use grid::GridRule;
 pub use loci::Locus;
 pub use prepare::Preparation;
 pub use settings::{Analysis, Prior};
+
+#[cfg(feature = "report")]
+pub(crate) use markers::regular_z_scores;
