@@ -25,7 +25,8 @@ fn trials(signals: Signals, with_genotypes: bool, studies: u64) -> Vec<[Tally; 2
 #[test]
 fn noise_rarely_gives_a_discovery() {
     let cases = [(true, 1.0), (false, 1.0), (true, 1.15)];
-    let all = cases.map(|(with_genotypes, inflation)| trials(Signals::None { inflation }, with_genotypes, 7));
+    let all = cases
+        .map(|(with_genotypes, inflation)| trials(Signals::None { inflation }, with_genotypes, 7));
     assert!(all.iter().flatten().filter(|[ours, _]| ours.wrong > 0).count() <= 2);
 }
 
@@ -34,14 +35,18 @@ fn without_weights_the_same_noise_gives_many() {
     let panel = Panel::simulate(5000, 400, &mut rng());
     let genome = Genome { panel: &panel, copies: 4, markers_per_causal: 800 };
     let (study, _) = genome.simulate(Signals::None { inflation: 1.0 }, &mut rng()).unwrap();
-    let as_published = Analysis::default().with_independent(true).with_sampler(SamplerSettings::default().with_draws(100));
+    let as_published = Analysis::default()
+        .with_independent(true)
+        .with_sampler(SamplerSettings::default().with_draws(100));
     assert!(as_published.run(&study).unwrap().selected().len() > 20);
 }
 
 #[test]
 fn planted_signals_are_found_within_the_false_discovery_rate() {
     for with_genotypes in [true, false] {
-        let all = [Signals::Scattered, Signals::Clustered].map(|signals| trials(signals, with_genotypes, 8)).concat();
+        let all = [Signals::Scattered, Signals::Clustered]
+            .map(|signals| trials(signals, with_genotypes, 8))
+            .concat();
         let total = |count: fn(&[Tally; 2]) -> usize| all.iter().map(count).sum::<usize>() as f64;
         let (right, wrong) = (total(|t| t[0].right), total(|t| t[0].wrong));
         assert!(wrong <= genome::FDR * (right + wrong), "{wrong} false and {right} true");
@@ -65,14 +70,22 @@ fn spaced(markers: u32, gap: u32) -> Vec<Option<Position>> {
 #[test]
 fn measured_weights_follow_the_plain_correlations() {
     let panel = Panel::simulate(200, 333, &mut rng());
-    let rows = Rows(panel.0.iter().map(|marker| Some(marker.genotypes.copies().collect())).collect());
+    let rows =
+        Rows(panel.0.iter().map(|marker| Some(marker.genotypes.copies().collect())).collect());
     let strength: Vec<_> = (0..200).map(f64::from).collect();
-    let ld = LdWeights::estimate(&Labels::new([0; 200]), &spaced(200, 1), &strength, Some(&rows)).unwrap();
+    let ld = LdWeights::estimate(&Labels::new([0; 200]), &spaced(200, 1), &strength, Some(&rows))
+        .unwrap();
     for (j, marker) in panel.0.iter().enumerate() {
         let r = |k: usize| panel.0[k].dot(&marker.standardized).abs();
-        assert!((ld.weights[j] * (0..200).map(r).filter(|r| r * r > 0.1).sum::<f64>() - 1.0).abs() < 1e-3);
+        assert!(
+            (ld.weights[j] * (0..200).map(r).filter(|r| r * r > 0.1).sum::<f64>() - 1.0).abs()
+                < 1e-3
+        );
         if let Some(proxy) = ld.strongest_proxy[j] {
-            assert!(proxy.marker as usize > j && (r(proxy.marker as usize).powi(2) - f64::from(proxy.r2)).abs() < 1e-3);
+            assert!(
+                proxy.marker as usize > j
+                    && (r(proxy.marker as usize).powi(2) - f64::from(proxy.r2)).abs() < 1e-3
+            );
         }
     }
     assert!(ld.sources.genotypes == 200 && ld.strongest_proxy.iter().flatten().count() > 50);
@@ -81,18 +94,28 @@ fn measured_weights_follow_the_plain_correlations() {
 #[test]
 fn each_marker_takes_the_best_source_that_covers_it() {
     let rng = &mut rng();
-    let calls: Vec<_> = (0..400).map(|person| (person % 20 > 0).then(|| rng.random_range(0..3))).collect();
+    let calls: Vec<_> =
+        (0..400).map(|person| (person % 20 > 0).then(|| rng.random_range(0..3))).collect();
     let flipped = calls.iter().map(|call| call.map(|copies| 2 - copies)).collect();
     let rows = Rows([Some(calls), Some(flipped)].into_iter().chain(vec![None; 1203]).collect());
     let positions = [spaced(2, 1), spaced(1200, 3_000_000), vec![None; 3]].concat();
-    let genes = Labels::with_missing((0..1205).map(|j| (1202..1204).contains(&j).then_some("unplaced gene")));
+    let genes = Labels::with_missing(
+        (0..1205).map(|j| (1202..1204).contains(&j).then_some("unplaced gene")),
+    );
     let strength: Vec<f64> = (0..1205).map(|_| rng.random()).collect();
     let ld = LdWeights::estimate(&genes, &positions, &strength, Some(&rows)).unwrap();
     let sources = ld.sources;
-    assert_eq!([sources.genotypes, sources.positions, sources.gene_size, sources.independent], [2, 1200, 2, 1]);
-    assert_eq!([ld.weights[0], ld.weights[700], ld.weights[1202], ld.weights[1204]], [0.5, 1.0, 0.5, 1.0]);
+    assert_eq!(
+        [sources.genotypes, sources.positions, sources.gene_size, sources.independent],
+        [2, 1200, 2, 1]
+    );
+    assert_eq!(
+        [ld.weights[0], ld.weights[700], ld.weights[1202], ld.weights[1204]],
+        [0.5, 1.0, 0.5, 1.0]
+    );
 
-    let failure = LdWeights::estimate(&genes, &positions, &strength, Some(&Rows(vec![None; 9]))).unwrap_err();
+    let failure =
+        LdWeights::estimate(&genes, &positions, &strength, Some(&Rows(vec![None; 9]))).unwrap_err();
     assert!(matches!(failure, Error::Genotypes { index: 9, .. }));
 }
 
@@ -101,9 +124,13 @@ fn positions_alone_tell_duplicated_markers_from_independent_ones() {
     let strength: Vec<f64> = rng().random_iter().take(40_000).collect();
     let mean_weight = |copies: usize| {
         let strength: Vec<_> = (0..40_000).map(|j| strength[j / copies]).collect();
-        let place = |j: usize| Position { chromosome: 0, base_pair: (1 + j / copies * 50_000 + j % copies) as u32 };
+        let place = |j: usize| Position {
+            chromosome: 0,
+            base_pair: (1 + j / copies * 50_000 + j % copies) as u32,
+        };
         let positions: Vec<_> = (0..40_000).map(|j| Some(place(j))).collect();
-        let ld = LdWeights::estimate(&Labels::new([0; 40_000]), &positions, &strength, None).unwrap();
+        let ld =
+            LdWeights::estimate(&Labels::new([0; 40_000]), &positions, &strength, None).unwrap();
         ld.weights.iter().sum::<f64>() / 40_000.0
     };
     assert!(mean_weight(1) > 0.6 && (0.1..0.26).contains(&mean_weight(4)));

@@ -162,7 +162,8 @@ fn groups(table: &Counts) -> [(f64, f64); 2] {
 fn gamma_effect(table: &Counts) -> Result<Effect> {
     let difference = StandardizedDifference::from_counts(table)?;
     let error = difference.size().sqrt().recip();
-    Effect::new(difference.statistic() * error, error)
+    // The margin leaves room for rounding, and for an inflation below 1.
+    Effect::new(difference.statistic().clamp(-9e4, 9e4) * error, error)
 }
 
 /// Kaplan's α₁, with the standard error that makes its z the likelihood-ratio statistic's root.

@@ -36,7 +36,7 @@ impl StandardizedDifference {
     /// The standardized difference of two allele frequencies. The totals should count alleles.
     ///
     /// Where the groups separate completely, half a count is added to each cell. A monomorphic
-    /// marker has y = 0.
+    /// marker has y = 0, and |y| is held at 10⁶ or less.
     ///
     /// # Errors
     /// If a group has no calls.
@@ -52,7 +52,8 @@ impl StandardizedDifference {
             }))
         };
         let statistic = compare(0.0);
-        Ok(Self { statistic: if statistic.is_finite() { statistic } else { compare(0.5) }, size })
+        let statistic = if statistic.is_finite() { statistic } else { compare(0.5) };
+        Ok(Self { statistic: statistic.clamp(-1e6, 1e6), size })
     }
 
     /// The standardized difference of two groups' measurements, each with its own variance.

@@ -20,4 +20,5 @@ pub use positions::{Position, Positions};
 pub use study::{Annotation, Statistics, Study};
 pub use texts::Texts;
 
+#[cfg(feature = "io")]
 pub(crate) use positions::chromosome_name;

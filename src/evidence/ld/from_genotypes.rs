@@ -6,12 +6,9 @@ use std::sync::OnceLock;
 use multiversion::multiversion;
 
 use super::Proxy;
-use super::neighbours::{Sequence, lags};
+use super::neighbours::{LEAST_R2, Sequence, lags};
 use crate::data::{GenotypeSource, Genotypes};
 use crate::error::{Error, Result};
-
-/// An r² below this is mostly the panel's sampling noise, or its ancestry.
-const LEAST_R2: f32 = 0.1;
 
 /// The least r² at which one marker is a proxy of another.
 const PROXY_R2: f32 = 0.2;

@@ -1,16 +1,16 @@
-//! r² inferred without genotypes.
+//! LD inferred without genotypes.
 //!
 //! At each distance, pairs of markers are a mixture over a few values of r², whose shares are
-//! fitted to the bulk of the study's own statistics. Each pair then gets its posterior mean r². So
+//! fitted to the bulk of the study's own statistics. Each pair then gets its posterior mean |r|. So
 //! two equal peaks side by side count as one, while a peak among quiet neighbours counts in full.
 
 use rayon::prelude::*;
 
-use super::neighbours::{Sequence, WINDOW, lags};
+use super::neighbours::{LEAST_R2, Sequence, WINDOW, lags};
 use crate::math::normal;
 
-/// The values of r² in the mixture.
-const R2: [f64; 5] = [0.0, 0.3, 0.6, 0.85, 0.98];
+/// The values of r² in the mixture. The second soaks up faint LD, which does not count.
+const R2: [f64; 6] = [0.0, 0.08, 0.35, 0.6, 0.85, 0.98];
 
 /// Statistics are ranked into bands of this width, on the scale of a null |z|.
 const BAND_WIDTH: f64 = 0.25;
@@ -30,8 +30,8 @@ const fn distance_class(distance: u32) -> usize {
     (distance / 512 + 1).ilog2() as usize
 }
 
-/// For each place, the expected Σ r² over its neighbours, leaving out pairs that are both `measured`.
-pub(super) fn r2_sums(sequence: &Sequence, strength: &[f64], measured: &[bool]) -> Vec<f32> {
+/// For each place, the expected Σ |r| over its neighbours, leaving out pairs that are both `measured`.
+pub(super) fn redundancies(sequence: &Sequence, strength: &[f64], measured: &[bool]) -> Vec<f32> {
     let (bands, lags) = (rank_into_bands(sequence, strength), lags(6));
     let mut shares = [0.0; BANDS];
     bands.iter().for_each(|&band| shares[band as usize] += 1.0 / bands.len() as f64);
@@ -44,7 +44,8 @@ pub(super) fn r2_sums(sequence: &Sequence, strength: &[f64], measured: &[bool]) 
         });
     }
     let components = R2.map(|r2| joint_probabilities(r2, &shares));
-    let expected: Vec<_> = pairs.par_iter().map(|pairs| expected_r2(pairs, &components)).collect();
+    let expected: Vec<_> =
+        pairs.par_iter().map(|pairs| expected_correlations(pairs, &components)).collect();
 
     let mut sums = sequence.merge(
         |total, sum| *total += sum,
@@ -55,10 +56,10 @@ pub(super) fn r2_sums(sequence: &Sequence, strength: &[f64], measured: &[bool]) 
                 sequence.each_neighbour(place, &lags, |neighbour, distance, stands_for| {
                     if !(measured[place] && measured[neighbour]) {
                         let table = &expected[distance_class(distance)];
-                        let r2 =
+                        let term =
                             stands_for * table[bands[place] as usize][bands[neighbour] as usize];
-                        sums[neighbour - reach.start] += r2;
-                        total += r2;
+                        sums[neighbour - reach.start] += term;
+                        total += term;
                     }
                 });
                 sums[place - reach.start] += total;
@@ -106,8 +107,8 @@ fn joint_probabilities(r2: f64, shares: &[f64; BANDS]) -> Table {
     std::array::from_fn(|a| std::array::from_fn(|b| scale[a] * kernel[a][b] * scale[b]))
 }
 
-/// Fits the mixture's shares to one distance's `pairs` by EM, and gives each cell's mean r².
-fn expected_r2(pairs: &Table, components: &[Table; R2.len()]) -> Table<f32> {
+/// Fits the mixture's shares to one distance's `pairs` by EM, and gives each cell's mean |r|.
+fn expected_correlations(pairs: &Table, components: &[Table; R2.len()]) -> Table<f32> {
     let bulk = || (0..BULK).flat_map(|a| (0..BULK).map(move |b| (a, b)));
     let in_bulk = components.map(|joint| bulk().map(|(a, b)| joint[a][b]).sum::<f64>());
     let memberships = |shares: &[f64; R2.len()], a: usize, b: usize| {
@@ -127,13 +128,21 @@ fn expected_r2(pairs: &Table, components: &[Table; R2.len()]) -> Table<f32> {
         }
         shares = std::array::from_fn(|k| counts[k] / in_bulk[k].max(1e-9));
     }
-    let mean =
-        |a, b| memberships(&shares, a, b).iter().zip(R2).map(|(part, r2)| part * r2).sum::<f64>();
+    let mean = |a, b| {
+        memberships(&shares, a, b)
+            .iter()
+            .zip(R2)
+            .map(|(part, r2)| if r2 > LEAST_R2.into() { part * r2.sqrt() } else { 0.0 })
+            .sum::<f64>()
+    };
     std::array::from_fn(|a| std::array::from_fn(|b| mean(a, b) as f32))
 }
 
 /// Lowers weights until no band averages more than the bulk. Weights that rose with the statistic
 /// would make noise look like signal.
+///
+/// A marker that tags many others is likelier to be a peak, which pairs of statistics show only in
+/// part. So beyond the bulk the sums grow by up to twice, as sums measured in genotypes do.
 fn level_across_bands(sums: &mut [f32], bands: &[u8], measured: &[bool]) {
     let mut totals = [(0.0, 0.0); BANDS];
     let inferred = || (0..bands.len()).filter(|&place| !measured[place]);
@@ -145,6 +154,7 @@ fn level_across_bands(sums: &mut [f32], bands: &[u8], measured: &[bool]) {
     let target = means[..BULK].iter().fold(1.0, |least, &mean| f64::min(least, mean));
     for place in inferred() {
         let excess = (means[bands[place] as usize] / target).max(1.0) as f32;
-        sums[place] = (1.0 + sums[place]) * excess - 1.0;
+        let unseen = (1.0 + 0.25 * (f32::from(bands[place]) - BULK as f32)).clamp(1.0, 2.0);
+        sums[place] = ((1.0 + sums[place]) * excess - 1.0) * unseen;
     }
 }

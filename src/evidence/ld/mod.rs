@@ -52,9 +52,9 @@ impl Proxy {
 
 /// Each marker's weight wⱼ, from the best source that covers it.
 ///
-/// 1/wⱼ is 1 plus a term for each marker within 1 Mb. Where both markers have genotypes the term
-/// is |r|, if r² > 0.1. Otherwise it is the r² inferred from their distance and from how alike
-/// their statistics are. A marker with neither genotypes nor a position has 1 over the size of its
+/// wⱼ = 1 / Σₖ |rⱼₖ|, over the markers within 1 Mb that have r² > 0.1. Where both markers have
+/// genotypes r is measured. Otherwise it is inferred from their distance and from how alike their
+/// statistics are. A marker with neither genotypes nor a position has 1 over the size of its
 /// gene, as do all markers without genotypes when fewer than 1,000 have positions.
 ///
 /// ```
@@ -111,7 +111,7 @@ impl LdWeights {
         let in_panel: Vec<_> =
             (0..sequence.len()).map(|place| measured_at(place).is_some()).collect();
         let inferred = (infer && in_panel.contains(&false))
-            .then(|| from_statistics::r2_sums(&sequence, strength, &in_panel));
+            .then(|| from_statistics::redundancies(&sequence, strength, &in_panel));
 
         let (mut weights, mut sources) = (vec![0.0; markers], LdSources::default());
         let mut strongest_proxy = vec![None; genotypes.map_or(0, |_| markers)];

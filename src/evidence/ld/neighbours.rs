@@ -9,6 +9,9 @@ use crate::data::Position;
 /// The distance beyond which LD is ignored.
 pub(super) const WINDOW: u32 = 1_000_000;
 
+/// An r² below this is ignored: it is mostly a panel's sampling noise, or its ancestry.
+pub(super) const LEAST_R2: f32 = 0.1;
+
 /// The most markers that may lie between a pair.
 const MAX_LAG: usize = 16_384;
 
