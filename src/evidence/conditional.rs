@@ -88,7 +88,9 @@ impl<'a> Conditional<'a> {
                     add(*pattern, curves.interpolate(fraction, left, right));
                 }
             }
-            (.., Some(GeneCurves { curves, .. }), None) => {
+            (.., Some(GeneCurves { curves, .. }), None)
+                if self.prepared.curves_for_scattered_levels().is_some() =>
+            {
                 for (run, &pattern) in layout.run_pattern.iter().enumerate() {
                     add(pattern as usize, curves.at(layout, eta(run)).of(curves.cell_of(run)));
                 }
@@ -97,7 +99,7 @@ impl<'a> Conditional<'a> {
                 let sums = (gradient.as_deref_mut()).map_or(Sums::None, |gradient| {
                     Sums::Gradient { pattern_slopes: &mut slopes, gradient }
                 });
-                total = terms::with_slopes(layout, eta, data.coefficients(), sums);
+                total = terms::total(layout, eta, data.coefficients(), sums);
             }
         }
         if let Some(gradient) = gradient {

@@ -90,7 +90,7 @@ impl Curves {
     fn compute_node(&self, layout: &Layout, index: u32) -> Node {
         let eta = f64::from(index) / self.nodes_per_unit - f64::from(PROBIT_LIMIT);
         let mut sums = vec![(0.0, 0.0); self.cells];
-        terms::with_slopes(
+        terms::total(
             layout,
             |_| eta,
             &[],

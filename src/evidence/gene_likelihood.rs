@@ -52,6 +52,13 @@ impl Prepared {
         Ok(Self { rare: Rare::find(&layout), layout, pooled, by_gene })
     }
 
+    /// The gene curves, if they beat direct evaluation even when each gene reads its own nodes.
+    pub(super) fn curves_for_scattered_levels(&self) -> Option<&Curves> {
+        // A table that fits in the cache is quick to read in any order.
+        let pays = self.layout.runs() <= 4096 || self.layout.markers() >= 16 * self.layout.runs();
+        self.by_gene.as_ref().filter(|_| pays).map(|table| &table.curves)
+    }
+
     /// A view for one chain, with every coefficient at 0.
     pub(crate) fn view(&self) -> GeneLikelihood<'_> {
         GeneLikelihood {
@@ -90,18 +97,28 @@ impl GeneLikelihood<'_> {
     /// If `gene` is not below [`genes`](Self::genes).
     pub fn of_gene(&self, gene: usize, level: f64) -> f64 {
         let layout = &self.prepared.layout;
-        let Some(GeneCurves { curves, .. }) = &self.prepared.by_gene else {
+        let Some(curves) = self.prepared.curves_for_scattered_levels() else {
             return terms::one_gene(layout, self.slot_offsets(), gene, level as f32);
         };
         let of_run = |run| curves.at(layout, level + self.offset(run)).of(curves.cell_of(run)).0;
         layout.runs_of(gene).map(of_run).sum()
     }
 
-    /// Fills `values` with every gene's log likelihood at one `level`, far faster than asking for
+    /// Fills `values` with every gene's log likelihood at its level, far faster than asking for
     /// each in turn.
-    pub fn of_each_gene(&self, level: f64, values: &mut Vec<f64>) {
+    pub fn of_each_gene(&self, levels: Levels<'_>, values: &mut Vec<f64>) {
         let layout = &self.prepared.layout;
         values.clear();
+        let Levels::Shared(level) = levels else {
+            if self.prepared.curves_for_scattered_levels().is_some() {
+                return values
+                    .extend((0..self.genes()).map(|gene| self.of_gene(gene, levels.of(gene))));
+            }
+            values.resize(self.genes(), 0.0);
+            let eta = |run: usize| levels.of(layout.run_gene[run] as usize) + self.offset(run);
+            terms::total(layout, eta, &self.coefficients, terms::Sums::ByGene(values));
+            return;
+        };
         values.resize(self.genes(), 0.0);
         let Some(table) = &self.prepared.by_gene else {
             return terms::add_every_gene(layout, self.slot_offsets(), level as f32, values);

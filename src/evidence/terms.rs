@@ -166,7 +166,7 @@ pub(super) fn along_line(factors: &Factors, base: &[f32], x: &[f32], by: f32) ->
     total
 }
 
-/// The sums that [`with_slopes`] makes over each run, a long run in several parts.
+/// The sums that [`total`] makes on the way.
 pub(super) enum Sums<'a> {
     /// Adds each run's value and slope to its cell's.
     ByCell {
@@ -178,12 +178,14 @@ pub(super) enum Sums<'a> {
         pattern_slopes: &'a mut [f64],
         gradient: &'a mut [f64],
     },
+    /// Adds each gene's value to its total.
+    ByGene(&'a mut [f64]),
     None,
 }
 
 /// The log likelihood of all markers, given each run's η before the dense covariates.
 #[multiversion(targets("x86_64+avx2+fma"))]
-pub(super) fn with_slopes<Eta: Fn(usize) -> f64>(
+pub(super) fn total<Eta: Fn(usize) -> f64>(
     layout: &Layout,
     eta_of_run: Eta,
     coefficients: &[f64],
@@ -192,7 +194,11 @@ pub(super) fn with_slopes<Eta: Fn(usize) -> f64>(
     let (mut terms, mut total) = (Terms::new(), 0.0);
     for block in blocks(0..layout.markers()) {
         predict(layout, &block, &eta_of_run, coefficients, &mut terms.values);
-        terms.evaluate::<true>(&layout.factors, block.clone());
+        if matches!(sums, Sums::ByGene(_) | Sums::None) {
+            terms.evaluate::<false>(&layout.factors, block.clone());
+        } else {
+            terms.evaluate::<true>(&layout.factors, block.clone());
+        }
         let Terms { values, slopes, excess: products } = &mut terms;
         total += lanes::sum(values, 0..block.len());
         match &mut sums {
@@ -231,6 +237,12 @@ pub(super) fn with_slopes<Eta: Fn(usize) -> f64>(
                     gradient[*coefficient] += lanes::sum(products, 0..block.len());
                 }
             }
+            Sums::ByGene(totals) => each_overlap(
+                &layout.gene_starts,
+                &block,
+                #[inline(always)]
+                |gene, part| totals[gene] += lanes::sum(values, part),
+            ),
             Sums::None => {}
         }
     }

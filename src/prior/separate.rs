@@ -39,59 +39,72 @@ impl Separate {
         Ok(Self { base: Normal::new(mean, standard_deviation)?, ..self })
     }
 
-    /// The log prior density of μ and ln σ.
-    fn ln_hyperprior(&self, Normal { mean, sd }: Normal) -> f64 {
-        let stretch = sd.hypot(1.0);
-        self.base.ln_density(mean / stretch) - stretch.ln() - 0.5 * sd * sd + sd.ln()
-    }
-
-    /// Updates μ and σ given the levels, which suits genes that the data pin down.
-    fn update_centred(&self, state: &mut SeparateState, chain: &mut Chain) {
-        let genes = state.levels.len() as f64;
-        let average = state.levels.iter().sum::<f64>() / genes;
-        let squares: f64 = state.levels.iter().map(|level| (level - average).powi(2)).sum();
-        let ln_density = |population: Normal| {
-            let Normal { mean, sd } = population;
-            self.ln_hyperprior(population)
-                - genes * sd.ln()
-                - 0.5 * (squares + genes * (average - mean).powi(2)) / (sd * sd)
-        };
-        let (Normal { mean, sd }, width) = (state.population, 3.0 / genes.sqrt());
-        let mean = chain.slice(mean, width * sd, |mean| ln_density(Normal { mean, sd }));
-        let ln_sd =
-            chain.slice(sd.ln(), width, |ln_sd| ln_density(Normal { mean, sd: ln_sd.exp() }));
-        state.population = Normal { mean, sd: ln_sd.exp() };
-    }
-
-    /// Updates μ and σ with the levels carried along, which suits genes that say little.
-    fn update_non_centred(
+    /// Updates μ and σ, carrying each level along so that it keeps its place in its own
+    /// approximate posterior. Held still, the levels would pin both.
+    fn update_population(
         &self,
         state: &mut SeparateState,
         data: &GeneLikelihood<'_>,
         chain: &mut Chain,
     ) {
-        let old = state.population;
-        let scores: Vec<_> = state.levels.iter().map(|level| (level - old.mean) / old.sd).collect();
+        let SeparateState { levels, pulls, population: old, .. } = state;
+        let place = |(level, pull): (&f64, &Pull)| {
+            let posterior = pull.posterior(*old);
+            (level - posterior.mean) / posterior.sd
+        };
+        let places: Vec<_> = levels.iter().zip(&*pulls).map(place).collect();
         // The data fix the average probability far better than σ, so hold it while σ moves.
         let population = |average: f64, sd: f64| Normal { mean: average * sd.hypot(1.0), sd };
-        let carry = |levels: &mut [f64], Normal { mean, sd }| {
-            levels.iter_mut().zip(&scores).for_each(|(level, score)| *level = mean + sd * score);
+        // Moves the levels, and gives their log prior density with the move's Jacobian.
+        let carry = |levels: &mut [f64], population: Normal| {
+            let (mut total, mut jacobian) = (0.0, 1.0_f64);
+            for ((level, pull), place) in levels.iter_mut().zip(&*pulls).zip(&places) {
+                let posterior = pull.posterior(population);
+                *level = posterior.mean + posterior.sd * place;
+                total += population.ln_density(*level);
+                jacobian *= posterior.sd / population.sd;
+                if jacobian < 1e-200 {
+                    (total, jacobian) = (total + jacobian.ln(), 1.0);
+                }
+            }
+            total + jacobian.ln()
         };
         let mut ln_density = |average: f64, sd: f64| {
             if sd <= 0.0 {
                 return f64::NEG_INFINITY;
             }
-            carry(&mut state.levels, population(average, sd));
+            let of_levels = carry(levels, population(average, sd));
             self.base.ln_density(average) - 0.5 * sd * sd
-                + data.total(Levels::ByGene(&state.levels))
+                + of_levels
+                + data.total(Levels::ByGene(levels))
         };
         let average = old.mean / old.sd.hypot(1.0);
         let here = ln_density(average, old.sd);
         let (sd, here) =
             state.spread_slice.step((old.sd, here), chain, |sd| ln_density(average, sd));
         let (average, _) = state.average_slice.step((average, here), chain, |x| ln_density(x, sd));
-        state.population = population(average, sd);
-        carry(&mut state.levels, state.population);
+        *old = population(average, sd);
+        carry(levels, *old);
+    }
+}
+
+/// A gene's log likelihood, roughly: `slope` θ − ½ `precision` θ². Any values give a valid sampler.
+#[derive(Debug, Clone, Copy, Default)]
+struct Pull {
+    slope: f64,
+    precision: f64,
+}
+
+impl Pull {
+    #[inline]
+    fn posterior(self, Normal { mean, sd }: Normal) -> Normal {
+        let shrinkage = (1.0 + sd * sd * self.precision).recip();
+        Normal { mean: (mean + sd * sd * self.slope) * shrinkage, sd: sd * shrinkage.sqrt() }
+    }
+
+    /// Whether the gene's posterior differs enough from `population` to need moves of its own.
+    fn matters(self, Normal { mean, sd }: Normal) -> bool {
+        sd * (sd * self.precision + (self.slope - self.precision * mean).abs()) > 0.06
     }
 }
 
@@ -100,8 +113,60 @@ impl Separate {
 pub struct SeparateState {
     levels: Vec<f64>,
     population: Normal,
+    pulls: Vec<Pull>,
+    /// Running averages of each gene's level, and of its log likelihood's two derivatives there.
+    averages: Vec<[f64; 3]>,
+    tuned_sweeps: f64,
     average_slice: TunedSlice,
     spread_slice: TunedSlice,
+}
+
+impl SeparateState {
+    fn update_levels(&mut self, data: &GeneLikelihood<'_>, chain: &mut Chain) {
+        let population = self.population;
+        let informative = self.pulls.iter().filter(|pull| pull.matters(population)).count();
+        let mostly_informative = 4 * informative > 3 * self.levels.len();
+        if !mostly_informative {
+            // Two passes over the markers offer every gene a fresh level from the population.
+            let fresh: Vec<_> = self.levels.iter().map(|_| population.draw(chain)).collect();
+            let [before, after] = [&self.levels, &fresh].map(|levels| each_gene(data, levels));
+            for (gene, level) in self.levels.iter_mut().enumerate() {
+                if chain.accepts(after[gene] - before[gene]) {
+                    *level = fresh[gene];
+                }
+            }
+        }
+        for (gene, (level, pull)) in self.levels.iter_mut().zip(&self.pulls).enumerate() {
+            if mostly_informative || pull.matters(population) {
+                let ln_density = |level| population.ln_density(level) + data.of_gene(gene, level);
+                let width = 7.0 * pull.posterior(population).sd;
+                *level = chain.slice_from((*level, ln_density(*level)), width, 1, ln_density).0;
+            }
+        }
+    }
+
+    fn learn_pulls(&mut self, data: &GeneLikelihood<'_>) {
+        const STEP: f64 = 0.1;
+        let [below, here, above] = [-STEP, 0.0, STEP].map(|by| {
+            each_gene(data, &self.levels.iter().map(|level| level + by).collect::<Vec<_>>())
+        });
+        self.tuned_sweeps += 1.0;
+        let share = 3.0 / (self.tuned_sweeps + 2.0);
+        for (gene, (average, pull)) in self.averages.iter_mut().zip(&mut self.pulls).enumerate() {
+            let slope = (above[gene] - below[gene]) / (2.0 * STEP);
+            let bend = (2.0 * here[gene] - above[gene] - below[gene]) / (STEP * STEP);
+            let latest = [self.levels[gene], slope, bend];
+            *average = std::array::from_fn(|k| average[k] + share * (latest[k] - average[k]));
+            let precision = average[2].max(0.0);
+            *pull = Pull { slope: average[1] + precision * average[0], precision };
+        }
+    }
+}
+
+fn each_gene(data: &GeneLikelihood<'_>, levels: &[f64]) -> Vec<f64> {
+    let mut values = Vec::new();
+    data.of_each_gene(Levels::ByGene(levels), &mut values);
+    values
 }
 
 impl GenePrior for Separate {
@@ -115,27 +180,27 @@ impl GenePrior for Separate {
         };
         let mut state = SeparateState {
             levels: (0..data.genes()).map(|_| population.draw(chain)).collect(),
+            pulls: vec![Pull::default(); data.genes()],
+            averages: vec![[0.0; 3]; data.genes()],
+            tuned_sweeps: 0.0,
             population,
             average_slice: TunedSlice::new(4.0),
             spread_slice: TunedSlice::new(2.0),
         };
         if self.learned {
             // Once levels have fitted their genes they hold μ back, so let it travel first.
-            (0..5).for_each(|_| self.update_non_centred(&mut state, data, chain));
+            (0..5).for_each(|_| self.update_population(&mut state, data, chain));
         }
         state
     }
 
     fn update(&self, state: &mut SeparateState, data: &GeneLikelihood<'_>, chain: &mut Chain) {
-        let population = state.population;
-        for (gene, level) in state.levels.iter_mut().enumerate() {
-            let ln_density = |level| population.ln_density(level) + data.of_gene(gene, level);
-            let from = (*level, ln_density(*level));
-            *level = chain.slice_from(from, 6.0 * population.sd, 1, ln_density).0;
+        state.update_levels(data, chain);
+        if chain.is_warming_up() {
+            state.learn_pulls(data);
         }
         if self.learned {
-            self.update_centred(state, chain);
-            self.update_non_centred(state, data, chain);
+            self.update_population(state, data, chain);
         }
     }
 
@@ -150,7 +215,8 @@ impl GenePrior for Separate {
 
     fn ln_density_if_shifted(&self, state: &SeparateState, by: f64) -> Option<f64> {
         Some(if self.learned {
-            self.ln_hyperprior(Normal { mean: state.population.mean + by, ..state.population })
+            let Normal { mean, sd } = state.population;
+            self.base.ln_density((mean + by) / sd.hypot(1.0))
         } else {
             state.levels.iter().map(|level| self.base.ln_density(level + by)).sum()
         })

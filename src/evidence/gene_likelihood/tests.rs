@@ -30,7 +30,7 @@ fn assert_curve(ln_bf: &[f64], others: usize, bound: impl Fn(f64) -> f64) {
     let best = (0..levels.len()).max_by(|&a, &b| exact[a].total_cmp(&exact[b])).unwrap();
     let routes = |level| {
         let mut each = Vec::new();
-        view.of_each_gene(level, &mut each);
+        view.of_each_gene(Levels::Shared(level), &mut each);
         [view.of_gene(0, level), each[0], view.total(Levels::Shared(level))]
     };
     for (&level, value) in levels.iter().zip(&exact) {
@@ -118,9 +118,11 @@ fn every_route_gives_the_formula_and_its_gradient() {
             assert!((gradient[k] - (moved(1e-4) - moved(-1e-4)) / 2e-4).abs() < 0.02);
         }
         for (gene, &level) in levels.iter().enumerate() {
-            view.of_each_gene(level, &mut each);
+            view.of_each_gene(Levels::Shared(level), &mut each);
             assert!((each[gene] - exact(at, Some(gene))).abs() < 1e-4);
             assert!((view.of_gene(gene, level) - each[gene]).abs() < 1e-4);
+            view.of_each_gene(Levels::ByGene(&levels), &mut each);
+            assert!((each[gene] - exact(at, Some(gene))).abs() < 1e-4);
         }
     }
 }

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 use rand::RngExt;
 
 use super::sticks::Atom;
-use crate::evidence::GeneLikelihood;
+use crate::evidence::{GeneLikelihood, Levels};
 use crate::math::lanes::{self, larger, smaller};
 use crate::prior::Chain;
 
@@ -39,7 +39,7 @@ impl Mixture {
         self.ln_scale.clear();
         self.ln_scale.resize(genes, f64::NEG_INFINITY);
         for &atom in &self.in_use {
-            data.of_each_gene(atoms[atom].level, &mut self.columns[atom]);
+            data.of_each_gene(Levels::Shared(atoms[atom].level), &mut self.columns[atom]);
             raise_to(&mut self.ln_scale, &self.columns[atom]);
         }
         self.sums.clear();
@@ -74,7 +74,7 @@ impl Mixture {
 
     /// Prepares the column of a new level for the first of the isolated pair.
     pub(super) fn propose_level(&mut self, level: f64, data: &GeneLikelihood<'_>) {
-        data.of_each_gene(level, &mut self.candidate);
+        data.of_each_gene(Levels::Shared(level), &mut self.candidate);
         exponentiate(&mut self.candidate, &self.ln_scale);
     }
 
