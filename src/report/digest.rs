@@ -129,12 +129,12 @@ pub(super) fn warnings(view: View, record: &Record) -> Vec<String> {
 pub(super) fn display(view: View, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let mut lines = facts(view);
     for (rank, locus) in view.findings.loci.iter().take(LOCI).enumerate() {
-        let (lead, genes) = (&locus.lead, view.locus_genes(locus));
+        let lead = &locus.lead;
         let mut line = shortened(&view.id(lead.index), 40);
         if let Some((chromosome, base_pair)) = view.place(lead.index) {
             line += &format!(" at {}:{base_pair}", shortened(chromosome, 30));
         }
-        if let Some(gene) = genes.first() {
+        if let Some(gene) = view.locus_gene(locus) {
             line += &format!(" ({})", shortened(gene, 30));
         }
         line += &format!(", PPA {:.3}, log10 BF {:.1}", lead.ppa, lead.ln_bf * LOG10_E);

@@ -144,14 +144,25 @@ impl<'a> View<'a> {
         Some((chromosome, start, self.place(*locus.markers.last()?)?.1))
     }
 
-    /// The genes of a locus, in the order of their strongest markers.
-    pub fn locus_genes(self, locus: &Locus) -> Vec<&'a str> {
+    /// The strongest marker of each gene in a locus, strongest first.
+    fn gene_leads(self, locus: &Locus) -> impl Iterator<Item = usize> {
         let in_genes = locus.markers.iter().filter(|&&index| self.gene(index).is_some());
         let mut markers: Vec<_> = in_genes.filter_map(|&j| self.findings.marker(j)).collect();
         markers.sort_by(|a, b| a.gene.cmp(&b.gene).then(a.by_strength(b)));
         markers.dedup_by_key(|marker| marker.gene);
         markers.sort_by(|a, b| a.by_strength(b));
-        markers.into_iter().filter_map(|marker| self.gene(marker.index)).collect()
+        markers.into_iter().map(|marker| marker.index)
+    }
+
+    pub fn locus_genes(self, locus: &Locus) -> Vec<&'a str> {
+        self.gene_leads(locus).filter_map(|index| self.gene(index)).collect()
+    }
+
+    /// The best gene near the lead marker. One at the far end of a long locus would mislead.
+    pub fn locus_gene(self, locus: &Locus) -> Option<&'a str> {
+        let base_pair = |index| self.position(index).map_or(0, |at| at.base_pair);
+        let (lead, near) = (base_pair(locus.lead.index), self.findings.choices.settings.locus_gap);
+        self.gene(self.gene_leads(locus).find(|&index| base_pair(index).abs_diff(lead) <= near)?)
     }
 }
 

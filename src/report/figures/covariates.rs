@@ -7,7 +7,6 @@ use super::Figure;
 use super::axis::Axis;
 use super::plot::{BLUE, Drawn, FULL_WIDTH, Frame, GREY, INK, PALE};
 use crate::posterior::Estimate;
-use crate::report::digest::interval;
 use crate::report::number::rounded;
 use crate::report::text::shortened;
 use crate::report::view::View;
@@ -52,7 +51,8 @@ pub(super) fn draw(view: View) -> Drawn<Option<Figure>> {
             plot.curve([(lower, y), (upper, y)], colour.stroke_width(5))?;
             plot.circle(frame.point(mean, y), 9, colour.filled())?;
             let (edge, level) = frame.point(frame.x.high, y);
-            plot.text(&interval(row.estimate), (edge + 24, level), HPos::Left, INK)
+            let figures = format!("{mean:.2} ({lower:.2} to {upper:.2})").replace('-', "−");
+            plot.text(&figures, (edge + 24, level), HPos::Left, INK)
         })
     })?;
     Ok(Some(Figure { svg, caption }))

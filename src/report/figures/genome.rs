@@ -99,7 +99,7 @@ fn ticks_that_fit(axis: &Axis, centres: &[(f64, &str)]) -> Vec<(f64, String)> {
         let (at, half) = (axis.place(centre, 0, width), text_width(&label) / 2);
         let fits = at - half >= free && at + half <= width + 40;
         fits.then(|| {
-            free = at + half + 8;
+            free = at + half + 14;
             (centre, label)
         })
     });

@@ -6,13 +6,13 @@ use plotters::style::text_anchor::HPos;
 use super::plot::{Drawn, GREY, INK, Plot, Point, text_width};
 
 /// The room that the row needs above the axes.
-pub(super) const HEIGHT: i32 = 84;
+pub(super) const HEIGHT: i32 = 104;
 const GAP: i32 = 16;
 
 /// Draws as many of `labels` as fit, from the first.
 pub(super) fn draw<'a>(plot: &Plot, labels: impl Iterator<Item = (Point, &'a str)>) -> Drawn {
     let ((left, top), (right, _)) = plot.frame.corners();
-    let mut room = (right - left) * 9 / 10;
+    let mut room = (right - left) * 8 / 10;
     let mut labels: Vec<_> = (labels.map(|(point, text)| (point, text, text_width(text) + GAP)))
         .take_while(|label| {
             room -= label.2;
@@ -22,10 +22,10 @@ pub(super) fn draw<'a>(plot: &Plot, labels: impl Iterator<Item = (Point, &'a str
     labels.sort_by_key(|label| label.0);
     let wanted: Vec<_> = labels.iter().map(|&((x, _), _, width)| (x, width)).collect();
     for (&((x, y), text, _), centre) in labels.iter().zip(spread(&wanted, left - 40, right + 40)) {
-        let leader = [(x, y - 11), (x, top - 14), (centre, top - 44)];
-        plot.line(leader, GREY.mix(0.7).stroke_width(1))?;
+        let leader = [(x, y - 11), (x, top - 14), (centre, top - 66)];
+        plot.line(leader, GREY.mix(0.6).stroke_width(2))?;
         plot.circle((x, y), 9, INK.stroke_width(2))?;
-        plot.text(text, (centre, top - 62), HPos::Center, INK)?;
+        plot.text(text, (centre, top - 84), HPos::Center, INK)?;
     }
     Ok(())
 }

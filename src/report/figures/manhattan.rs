@@ -19,16 +19,16 @@ use crate::report::view::{Group, View};
 const LAYERS: [(RGBColor, u32); 3] =
     [(RGBColor(0x3f, 0x5f, 0x86), 4), (RGBColor(0xa3, 0xb8, 0xd0), 4), (VERMILION, 5)];
 /// The most loci that are named.
-const NAMED_LOCI: usize = 15;
+const NAMED_LOCI: usize = 12;
 /// The genes that are named when no marker is selected.
 const NAMED_GENES: usize = 3;
-/// The lowest log₁₀ Bayes factor shown. Non-local priors give null markers far lower ones.
+/// The lowest log₁₀ Bayes factor shown.
 const FLOOR: f64 = -2.0;
 
 pub(super) fn draw(view: View, groups: &[Group]) -> Drawn<[Figure; 2]> {
     let (genome, named) = (Genome::new(view), names(view, groups));
     let plot = |axis: Axis, height: fn(&MarkerResult) -> f64| {
-        let frame = Frame::new((FULL_WIDTH, 620), genome.axis.clone(), axis);
+        let frame = Frame::new((FULL_WIDTH, 660), genome.axis.clone(), axis);
         let frame = Frame { top: labels::HEIGHT, left: frame.left.max(170), ..frame };
         let dots = Dots::new(&frame);
         view.findings.markers.par_iter().for_each(|marker| {
@@ -45,17 +45,19 @@ pub(super) fn draw(view: View, groups: &[Group]) -> Drawn<[Figure; 2]> {
     let ln_bf = view.findings.markers.par_iter().map(|marker| marker.ln_bf);
     let largest = LOG10_E * ln_bf.reduce(|| 0.0, f64::max);
     let mut evidence = Axis::of_evidence("log₁₀ Bayes factor", FLOOR, largest.max(4.0));
-    evidence.ticks.retain(|tick| tick.0 > FLOOR);
-    evidence.ticks.push((FLOOR, format!("≤ {}", rounded(FLOOR, 1))));
+    if view.findings.markers.iter().any(|marker| LOG10_E * marker.ln_bf < FLOOR) {
+        evidence.ticks.retain(|tick| tick.0 > FLOOR);
+        evidence.ticks.push((FLOOR, format!("≤ {}", rounded(FLOOR, 1))));
+    }
     let about_ppa = format!(
         "Posterior probability of association (PPA), through a marker's own effect or its LD with \
          another. {}",
         if view.findings.loci.is_empty() {
-            "No marker is selected; the best of the top genes are named.".into()
+            "No marker is selected; the top genes are named.".into()
         } else {
             format!(
                 "Orange markers are selected at a false discovery rate of {}. The top loci are \
-                 named by their best gene, or else by their lead marker.",
+                 named by their best gene near the lead marker, or else by that marker.",
                 rounded(view.findings.choices.settings.fdr, 6)
             )
         }
@@ -78,5 +80,5 @@ fn names<'a>(view: View<'a>, groups: &[Group<'a>]) -> Vec<(&'a MarkerResult, Str
         return leads.map(|lead| name(lead, view.gene(lead.index))).collect();
     }
     let loci = view.findings.loci.iter().take(NAMED_LOCI);
-    loci.map(|locus| name(&locus.lead, view.locus_genes(locus).first().copied())).collect()
+    loci.map(|locus| name(&locus.lead, view.locus_gene(locus))).collect()
 }

@@ -41,14 +41,14 @@ pub(super) fn draw(view: View) -> Drawn<Option<Figure>> {
         dots.add(expected(rank), height(sizes[rank].into()), 0);
     }
     let svg = frame.draw(|plot| {
-        let along = (0..=100).map(|step| reach * f64::from(step) / 100.0);
+        let along = (0..=16).map(|step| reach * f64::from(step) / 16.0);
         let mut legend = vec![(format!("Observed, λ = {lambda:.3}"), BLUE)];
         dots.draw(plot, &[(BLUE, 5)])?;
         if choices.inflation != 1.0 {
-            plot.curve(along.clone().map(|x| (x, null(x))), VERMILION.stroke_width(3))?;
+            plot.curve(along.map(|x| (x, null(x))), VERMILION.stroke_width(3))?;
             legend.push((format!("Null, inflated by {:.3}", choices.inflation), VERMILION));
         }
-        plot.curve(along.map(|x| (x, x)), GREY.stroke_width(3))?;
+        plot.curve([(0.0, 0.0), (reach, reach)], GREY.stroke_width(3))?;
         legend.push(("Null".into(), GREY));
         plot.legend(&legend)
     })?;

@@ -109,18 +109,21 @@ pub(super) fn genes(view: View, groups: &[Group]) -> Markup {
             region(view.group_span(group)),
             shortened(&view.id(group.lead.index), NAME),
             log10_bf(group.lead),
+            probability(group.lead.ppa),
             count(group.summary.markers),
             count(group.selected),
             probability(group.summary.holds_association),
         ]
     });
     let first = if has_genes { "Gene" } else { "Window" };
-    let headings = [first, "Region", "Lead marker", "log₁₀ BF", "Markers", "Selected", "Gene PPA"];
+    let headings =
+        [first, "Region", "Lead marker", "log₁₀ BF", "PPA", "Markers", "Selected", "Gene PPA"];
     html! {
         (table(headings, 3, rows))
         p.caption {
             @if !has_genes { "No marker lies in a known gene, so windows stand in for genes. " }
-            "A gene's PPA is the probability that at least one of its markers is associated. "
+            "A gene's PPA is the probability that at least one of its markers is associated, with "
+            "each counted by its LD weight; it can be below its lead marker's. "
             "genes.tsv has every gene, and the windows that group markers outside genes."
         }
     }
