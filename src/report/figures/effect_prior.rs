@@ -4,7 +4,7 @@ use plotters::style::Color;
 
 use super::Figure;
 use super::axis::Axis;
-use super::plot::{BLUE, Drawn, Frame, GREY, HALF_WIDTH};
+use super::plot::{BLUE, Drawn, Frame, GREY, HALF_WIDTH, LEGEND};
 use crate::analysis::EffectPrior;
 use crate::report::digest;
 use crate::report::view::View;
@@ -31,16 +31,16 @@ pub(super) fn draw(view: View) -> Drawn<Option<Figure>> {
         _ => "Effect on the probit scale",
     };
     let (x, y) =
-        (Axis::linear(title, -reach, reach, 8), Axis::linear("Density", 0.0, 1.2 * peak, 7));
-    let svg = Frame::new((HALF_WIDTH, 800), x, y).draw(|plot| {
+        (Axis::linear(title, -reach, reach, 8), Axis::linear("Density", 0.0, 1.04 * peak, 7));
+    let svg = Frame { top: LEGEND, ..Frame::new((HALF_WIDTH, 840), x, y) }.draw(|plot| {
         for (curve, colour) in curves {
             let outline = curve.iter().copied().chain([(reach, 0.0), (-reach, 0.0)]);
             plot.area(outline, colour.mix(0.15).filled())?;
             plot.curve(curve, colour.stroke_width(4))?;
         }
         plot.legend(&[
-            ("Effect of an associated marker".into(), BLUE),
-            ("Estimate at a well-measured null marker".into(), GREY),
+            ("Effect, if associated".into(), BLUE),
+            ("Estimate, if null and well measured".into(), GREY),
         ])
     })?;
     Ok(Some(Figure {

@@ -9,25 +9,34 @@ use super::plot::{Drawn, GREY, INK, Plot, Point, text_width};
 pub(super) const HEIGHT: i32 = 104;
 const GAP: i32 = 16;
 
-/// Draws as many of `labels` as fit, from the first.
-pub(super) fn draw<'a>(plot: &Plot, labels: impl Iterator<Item = (Point, &'a str)>) -> Drawn {
+/// Points closer than this across the plot could not be told apart by their lines.
+const APART: i32 = 8;
+
+/// Draws as many of `labels` as fit, from the first, with the `data` over their lines.
+pub(super) fn draw<'a>(
+    plot: &Plot,
+    labels: impl Iterator<Item = (Point, &'a str)>,
+    data: impl FnOnce() -> Drawn,
+) -> Drawn {
     let ((left, top), (right, _)) = plot.frame.corners();
     let mut room = (right - left) * 8 / 10;
-    let mut labels: Vec<_> = (labels.map(|(point, text)| (point, text, text_width(text) + GAP)))
-        .take_while(|label| {
-            room -= label.2;
-            room >= 0
-        })
-        .collect();
-    labels.sort_by_key(|label| label.0);
-    let wanted: Vec<_> = labels.iter().map(|&((x, _), _, width)| (x, width)).collect();
-    for (&((x, y), text, _), centre) in labels.iter().zip(spread(&wanted, left - 40, right + 40)) {
+    let mut kept: Vec<(Point, &str, i32)> = Vec::new();
+    for (point, text) in labels {
+        let width = text_width(text) + GAP;
+        if kept.iter().all(|(other, ..)| (other.0 - point.0).abs() >= APART) {
+            room -= width;
+            kept.extend((room >= 0).then_some((point, text, width)));
+        }
+    }
+    kept.sort_by_key(|label| label.0);
+    let wanted: Vec<_> = kept.iter().map(|&((x, _), _, width)| (x, width)).collect();
+    for (&((x, y), text, _), centre) in kept.iter().zip(spread(&wanted, left - 40, right + 40)) {
         let leader = [(x, y - 11), (x, top - 14), (centre, top - 66)];
         plot.line(leader, GREY.mix(0.6).stroke_width(2))?;
-        plot.circle((x, y), 9, INK.stroke_width(2))?;
         plot.text(text, (centre, top - 84), HPos::Center, INK)?;
     }
-    Ok(())
+    data()?;
+    kept.iter().try_for_each(|&(point, ..)| plot.circle(point, 9, INK.stroke_width(2)))
 }
 
 /// The centres nearest to those wanted at which boxes of these widths keep apart and in order.

@@ -36,9 +36,9 @@ pub(super) fn draw(view: View, groups: &[Group]) -> Drawn<[Figure; 2]> {
             dots.add(x, height(marker), if view.is_selected(marker) { 2 } else { shade });
         });
         frame.draw(|plot| {
-            dots.draw(plot, &LAYERS)?;
             let point = |lead: &MarkerResult| frame.point(genome.place(lead.index).0, height(lead));
-            labels::draw(plot, named.iter().map(|(lead, name)| (point(lead), name.as_str())))
+            let labels = named.iter().map(|(lead, name)| (point(lead), name.as_str()));
+            labels::draw(plot, labels, || dots.draw(plot, &LAYERS))
         })
     };
 

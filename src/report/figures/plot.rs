@@ -22,6 +22,9 @@ pub(super) const VERMILION: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
 pub(super) const FULL_WIDTH: u32 = 2160;
 pub(super) const HALF_WIDTH: u32 = 1056;
 
+/// The room that a legend needs above the axes.
+pub(super) const LEGEND: i32 = 64;
+
 /// The height of text.
 const EM: f64 = 25.0;
 /// The gap between the axes and the data, which keeps marks at the limits off the lines.
@@ -147,12 +150,14 @@ impl Plot<'_> {
         self.canvas.draw_text(text, &style, at)
     }
 
-    /// Names the lines, from the top left corner down.
+    /// Names the lines, in a row above the axes. The frame's `top` must be [`LEGEND`].
     pub fn legend(&self, entries: &[(String, RGBColor)]) -> Drawn {
-        let ((left, top), _) = self.frame.corners();
-        entries.iter().zip((top + 14..).step_by(36)).try_for_each(|((text, colour), y)| {
-            self.line([(left + 14, y), (left + 50, y)], colour.stroke_width(4))?;
-            self.text(text, (left + 64, y), HPos::Left, INK)
+        let (mut x, y) = (self.frame.left, 20);
+        entries.iter().try_for_each(|(text, colour)| {
+            self.line([(x, y), (x + 32, y)], colour.stroke_width(5))?;
+            self.text(text, (x + 44, y), HPos::Left, INK)?;
+            x += 44 + text_width(text);
+            Ok(())
         })
     }
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Figure;
 use super::axis::Axis;
 use super::dots::Dots;
-use super::plot::{BLUE, Drawn, Frame, GREY, HALF_WIDTH, VERMILION};
+use super::plot::{BLUE, Drawn, Frame, GREY, HALF_WIDTH, LEGEND, VERMILION};
 use crate::analysis::{MarkerResult, regular_z_scores};
 use crate::data::Statistics;
 use crate::math::normal::{ln_p_from_z, z_from_ln_p};
@@ -34,7 +34,7 @@ pub(super) fn draw(view: View) -> Drawn<Option<Figure>> {
     let x = Axis::linear("Expected −log₁₀ p", 0.0, 1.04 * reach, 7);
     let largest = height(sizes[0].into()).max(null(reach)).max(reach);
     let y = Axis::of_evidence("Observed −log₁₀ p", 0.0, largest);
-    let frame = Frame::new((HALF_WIDTH, 800), x, y);
+    let frame = Frame { top: LEGEND, ..Frame::new((HALF_WIDTH, 840), x, y) };
     let dots = Dots::new(&frame);
     let next = |&rank: &usize| Some(rank + 1 + (rank as f64 * STEP * LN_10) as usize);
     for rank in std::iter::successors(Some(0), next).take_while(|&rank| rank < markers) {
