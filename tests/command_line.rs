@@ -177,6 +177,7 @@ fn wrong_options_are_refused_before_anything_is_read() {
     }
     assert!(folder.expect(1, "run absent --out study.tsv").1.contains("cannot write study.tsv"));
     assert!(folder.expect(2, "run study.tsv --out out --coding carrier").1.contains("--coding"));
+    folder.expect(1, "simulate --out out/");
     assert!(!folder.has("out"));
 }
 

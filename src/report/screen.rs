@@ -1,9 +1,10 @@
 //! A simulated screen as a file.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, is_separator};
 
 use super::staging::Staging;
+use super::view::place;
 use super::{WriteError, tsv};
 use crate::data::{Annotation, Statistics};
 use crate::simulate::SimulatedScreen;
@@ -17,7 +18,8 @@ impl SimulatedScreen {
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), WriteError> {
         let (path, study) = (path.as_ref(), &self.study);
         let refuse = |cause| Err(WriteError::at(path)(io::Error::other(cause)));
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+        let name = path.file_name().filter(|_| !path.to_string_lossy().ends_with(is_separator));
+        let (Some(folder), Some(name)) = (path.parent(), name) else {
             return refuse("it is not the name of a file");
         };
         let (Statistics::Counts(tables), [(_, Annotation::Categories(classes)), ..]) =
@@ -30,7 +32,7 @@ impl SimulatedScreen {
         let staging = Staging::new(folder, &[name])?;
         staging.write(name, |out| {
             tsv::write(out, header, tables.len(), |row, index| {
-                let (chromosome, base_pair) = super::view::place(study, index).unzip();
+                let (chromosome, base_pair) = place(study, index).unzip();
                 row.text(study.ids().and_then(|ids| ids.get(index)))
                     .text(chromosome)
                     .integer(base_pair)

@@ -52,7 +52,7 @@ impl Simulate {
         simulated.write(&self.out)?;
         let associated = simulated.associated.iter().filter(|&&truth| truth).count();
         let out = self.out.display();
-        say(format_args!("Wrote {markers} markers to {out}; {associated} are associated."));
+        say(format_args!("Wrote {out}. Associated markers: {associated} of {markers}."));
         Ok(())
     }
 }
