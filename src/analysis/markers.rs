@@ -136,7 +136,7 @@ pub(crate) fn regular_z_scores(
 ) -> Vec<f64> {
     let Ok(markers) = Markers::of_counts(tables, likelihood) else { return Vec::new() };
     let marked = markers.effects.iter().zip(markers.regular());
-    marked.filter_map(|(effect, regular)| regular.then(|| effect.z())).collect()
+    marked.filter(|(_, regular)| *regular).map(|(effect, _)| effect.z()).collect()
 }
 
 /// z-scores with standard error 1 at the median sample size.
