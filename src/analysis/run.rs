@@ -1,5 +1,6 @@
 //! From a prepared study to findings.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use crate::analysis::{Analysis, Findings, MarkerResult, Preparation, Prior, loci};
@@ -58,7 +59,11 @@ impl Analysis {
         prepared: Preparation,
         observer: &mut Observer<'_>,
     ) -> Result<Findings> {
-        let Preparation { indices, evidence, covariates, strongest_proxy, choices } = prepared;
+        let Preparation { mut indices, evidence, covariates, strongest_proxy, choices } = prepared;
+        if indices.len() == study.markers() {
+            // They would only count up, and in a large study memory peaks below.
+            indices = Vec::new();
+        }
         let posterior = match self.prior {
             Prior::DirichletProcess => {
                 self.sample(DirichletProcess::default(), covariates, &evidence, observer)
@@ -113,16 +118,20 @@ fn marker_results(
         let gained = proxy.passes_on(own_ppa[proxy.marker as usize]);
         (gained > own_ppa[j].max(LEAST_SHARED)).then_some((proxy.marker as usize, gained))
     };
-    let ppa: Vec<_> =
-        (0..own_ppa.len()).map(|j| shared(j).map_or(own_ppa[j], |(_, ppa)| ppa)).collect();
+    let ppa: Cow<'_, [f64]> = if proxies.is_empty() {
+        own_ppa.into()
+    } else {
+        (0..own_ppa.len()).map(|j| shared(j).map_or(own_ppa[j], |(_, ppa)| ppa)).collect()
+    };
+    let index = |j: usize| indices.get(j).copied().unwrap_or(j);
     let result = |(j, q_value)| MarkerResult {
-        index: indices[j],
+        index: index(j),
         gene: evidence.gene_of(j),
         ln_bf: evidence.ln_bayes_factors()[j],
         weight: evidence.weight(j),
         prior: prior(j),
         ppa: ppa[j],
-        proxy: shared(j).map(|(proxy, _)| indices[proxy] as u32),
+        proxy: shared(j).map(|(proxy, _)| index(proxy) as u32),
         q_value,
     };
     Ok(q_values(&ppa)?.into_iter().enumerate().map(result).collect())

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use multiversion::multiversion;
 
 use crate::evidence::Layout;
-use crate::evidence::terms::{self, Sums};
+use crate::evidence::terms;
 use crate::math::lanes::{PROBIT_LIMIT, larger, smaller};
 
 /// Curves for cells of runs. The layout must have no dense covariates.
@@ -90,12 +90,7 @@ impl Curves {
     fn compute_node(&self, layout: &Layout, index: u32) -> Node {
         let eta = f64::from(index) / self.nodes_per_unit - f64::from(PROBIT_LIMIT);
         let mut sums = vec![(0.0, 0.0); self.cells];
-        terms::total(
-            layout,
-            |_| eta,
-            &[],
-            Sums::ByCell { cell_of_run: &self.cell_of_run, cells: &mut sums },
-        );
+        terms::add_every_run(layout, eta as f32, &self.cell_of_run, &mut sums);
         let (values, slopes) = sums
             .iter()
             .map(|&(value, slope)| (value as f32, (slope / self.nodes_per_unit) as f32))

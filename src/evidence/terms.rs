@@ -30,18 +30,25 @@ impl<const N: usize> Terms<N> {
     /// Several short loops keep more vectors in flight than one long one.
     #[inline(always)]
     fn evaluate<const SLOPES: bool>(&mut self, factors: &Factors, slots: Range<usize>) {
+        let tails = self.excess.iter_mut().zip(&mut self.slopes);
+        for ((tail, slope), &eta) in tails.zip(&self.values[..slots.len()]) {
+            let density;
+            (*tail, density) = normal_tail(eta);
+            if SLOPES {
+                *slope = by_sign(eta, density, -density);
+            }
+        }
+        self.finish::<SLOPES>(factors, slots);
+    }
+
+    /// Completes the terms, given each η's normal tail in `excess` and its derivative in `slopes`.
+    #[inline(always)]
+    fn finish<const SLOPES: bool>(&mut self, factors: &Factors, slots: Range<usize>) {
         let count = slots.len();
         let (factor, inverse) = (&factors.plain[slots.clone()], &factors.inverse[slots.clone()]);
         let (ln_factor, weight) = (&factors.ln[slots.clone()], &factors.weight[slots]);
         let (values, slopes) = (&mut self.values[..count], &mut self.slopes[..count]);
         let excess = &mut self.excess[..count];
-        for j in 0..count {
-            let (tail, density) = normal_tail(values[j]);
-            excess[j] = tail;
-            if SLOPES {
-                slopes[j] = by_sign(values[j], density, -density);
-            }
-        }
         // Expanding about the nearer of π = 0 and π = 1 keeps both tails accurate.
         for j in 0..count {
             let ratio = by_sign(values[j], factor[j], inverse[j]) - 1.0;
@@ -166,13 +173,35 @@ pub(super) fn along_line(factors: &Factors, base: &[f32], x: &[f32], by: f32) ->
     total
 }
 
+/// Adds each run's log likelihood at one `eta`, and its slope there, to its cell's.
+#[multiversion(targets("x86_64+avx2+fma"))]
+pub(super) fn add_every_run(
+    layout: &Layout,
+    eta: f32,
+    cell_of_run: &[u32],
+    cells: &mut [(f64, f64)],
+) {
+    let (mut terms, (tail, density)) = (Terms::<{ BLOCK + PADDING }>::new(), normal_tail(eta));
+    for block in blocks(0..layout.markers()) {
+        terms.values.fill(eta);
+        terms.excess.fill(tail);
+        terms.slopes.fill(by_sign(eta, density, -density));
+        terms.finish::<true>(&layout.factors, block.clone());
+        each_overlap(
+            &layout.run_starts,
+            &block,
+            #[inline(always)]
+            |run, part| {
+                let (value, slope) = &mut cells[cell_of_run[run] as usize];
+                *value += lanes::sum(&terms.values, part.clone());
+                *slope += lanes::sum(&terms.slopes, part);
+            },
+        );
+    }
+}
+
 /// The sums that [`total`] makes on the way.
 pub(super) enum Sums<'a> {
-    /// Adds each run's value and slope to its cell's.
-    ByCell {
-        cell_of_run: &'a [u32],
-        cells: &'a mut [(f64, f64)],
-    },
     /// Adds each run's slope to its pattern's, and the dense covariates' derivatives to `gradient`.
     Gradient {
         pattern_slopes: &'a mut [f64],
@@ -202,16 +231,6 @@ pub(super) fn total<Eta: Fn(usize) -> f64>(
         let Terms { values, slopes, excess: products } = &mut terms;
         total += lanes::sum(values, 0..block.len());
         match &mut sums {
-            Sums::ByCell { cell_of_run, cells } => each_overlap(
-                &layout.run_starts,
-                &block,
-                #[inline(always)]
-                |run, part| {
-                    let (value, slope) = &mut cells[cell_of_run[run] as usize];
-                    *value += lanes::sum(values, part.clone());
-                    *slope += lanes::sum(slopes, part);
-                },
-            ),
             Sums::Gradient { pattern_slopes, gradient } => {
                 // Pattern 0 has no coefficients, so only the sum over all patterns is needed of it.
                 let mut unclaimed = lanes::sum(slopes, 0..block.len());

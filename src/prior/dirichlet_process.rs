@@ -98,9 +98,13 @@ impl GenePrior for DirichletProcess {
 
     fn start(&self, data: &GeneLikelihood<'_>, chain: &mut Chain) -> Self::State {
         // Surplus clusters are slow to merge and missing ones quick to appear, so start with one.
-        let ln_density = |level| self.base.ln_density(level) + data.total(Levels::Shared(level));
-        let start = self.base.draw(chain);
-        let level = (0..8).fold(start, |level, _| chain.slice(level, self.base.sd, ln_density));
+        let (mut level, mut values) = (self.base.draw(chain), Vec::new());
+        for _ in 0..8 {
+            level = chain.slice(level, self.base.sd, |level| {
+                data.of_each_gene(Levels::Shared(level), &mut values);
+                self.base.ln_density(level) + values.iter().sum::<f64>()
+            });
+        }
         let mut atoms = vec![Atom { level, weight: 0.0, genes: 0 }; self.atoms];
         atoms[0].genes = data.genes();
         DirichletProcessState {
