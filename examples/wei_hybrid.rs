@@ -6,7 +6,7 @@
 //! ```
 
 use bayes_gwas::simulate::WeiDesign;
-use bayes_gwas::{BayesFactors, BayesianMixtureGamma, Evidence, Hybrid, Labels, Null, Weights};
+use bayes_gwas::{BayesFactors, BayesianMixtureGamma, Hybrid, Null, Weights};
 
 fn main() -> bayes_gwas::Result<()> {
     // For your own data, use `StandardizedDifference::from_counts` or `from_measurements`.
@@ -18,8 +18,7 @@ fn main() -> bayes_gwas::Result<()> {
     let bayes_factors = BayesFactors::compute(&Null, &alternative, &data.differences)?;
 
     // These markers are independent. For real ones, `Findings::hybrid` allows for LD and inflation.
-    let one_gene = Labels::new(data.differences.iter().map(|_| "all"));
-    let hybrid = Hybrid::new(&Evidence::new(bayes_factors, one_gene, Weights::Independent)?)?;
+    let hybrid = Hybrid::new(bayes_factors, Weights::Independent)?;
 
     let interval = hybrid.proportion;
     println!("λ = {:.5} (95%: {:.5} to {:.5})", hybrid.mode, interval.lower, interval.upper);

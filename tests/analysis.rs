@@ -61,6 +61,26 @@ fn on_noise_the_alternative_does_not_collapse_onto_the_null() {
 }
 
 #[test]
+fn inflation_is_found_even_where_the_weights_hide_it() {
+    let z: Vec<_> = noise(20_000).iter().enumerate().map(|(j, z)| z * [1.1, 1.3][j % 2]).collect();
+    let weights: Vec<_> = (0..z.len()).map(|j| [1.0, 0.05][j % 2]).collect();
+    assert!(
+        MixtureFit::new(&effects(&z), &weights, Likelihood::default(), None).unwrap().inflation
+            > 1.35
+    );
+}
+
+#[test]
+fn a_gene_is_at_least_as_probable_as_its_best_marker() {
+    let study = study_of(&[6.0, 0.0]).with_ld_weights(vec![0.01, 1.0]).unwrap();
+    let findings = Analysis::default().with_prior(Prior::Fixed(0.001)).run(&study).unwrap();
+    assert!(
+        findings.markers[0].ppa > 0.99
+            && findings.genes[0].holds_association >= findings.markers[0].ppa
+    );
+}
+
+#[test]
 fn a_small_study_keeps_an_inflation_of_one() {
     let z: Vec<_> = noise(60).iter().map(|z| 2.0 * z).collect();
     assert_eq!(Analysis::default().run(&study_of(&z)).unwrap().choices.inflation, 1.0);
@@ -81,7 +101,7 @@ fn a_significant_marker_is_not_lost_in_the_gap_left_by_huge_ones() {
 fn common_hits_are_found_among_rare_variants_in_a_large_study() {
     let (alleles, rng) = (200_000_u32, &mut ChaCha8Rng::seed_from_u64(3));
     let mut table = |j: usize| {
-        let rate = if j % 5 == 0 {
+        let rate = if j.is_multiple_of(5) {
             rng.random_range(0.05..0.5)
         } else {
             10_f64.powf(rng.random_range(-5.0..-2.5))
@@ -90,7 +110,7 @@ fn common_hits_are_found_among_rare_variants_in_a_large_study() {
         let (cases, controls) = (draw(), draw());
         let nine_errors = 9.0 * (2.0 * rate * (1.0 - rate) * f64::from(alleles)).sqrt();
         Counts::new(
-            if j % 2000 == 0 { controls + nine_errors as u32 } else { cases },
+            if j.is_multiple_of(2000) { controls + nine_errors as u32 } else { cases },
             alleles,
             controls,
             alleles,

@@ -94,7 +94,7 @@ fn every_model_option_reaches_the_analysis() {
     let expected = json!({
         "/likelihood": { "family": "non-local", "tau": 9.0, "nu": 3.0, "k": 2.0 },
         "/inflation": 1.1, "/prior": "separate-uniform", "/window": 7, "/independent": true,
-        "/share_with_proxies": false, "/fdr": 0.2, "/locus_gap": 8, "/sampler/chains": 2,
+        "/proxy_sharing": false, "/fdr": 0.2, "/locus_gap": 8, "/sampler/chains": 2,
         "/sampler/draws": 20, "/sampler/warmup": 5, "/sampler/seed": 3,
     });
     for (place, value) in expected.as_object().unwrap() {

@@ -50,6 +50,7 @@ fn planted_signals_are_found_within_the_false_discovery_rate() {
         let total = |count: fn(&[Tally; 2]) -> usize| all.iter().map(count).sum::<usize>() as f64;
         let (right, wrong) = (total(|t| t[0].right), total(|t| t[0].wrong));
         assert!(wrong <= genome::FDR * (right + wrong), "{wrong} false and {right} true");
+        assert!(total(|t| t[0].signals) >= 0.5 * total(|t| t[1].signals));
         assert!(right >= if with_genotypes { 1.0 } else { 0.5 } * total(|t| t[1].right));
     }
 }
@@ -134,4 +135,21 @@ fn positions_alone_tell_duplicated_markers_from_independent_ones() {
         ld.weights.iter().sum::<f64>() / 40_000.0
     };
     assert!(mean_weight(1) > 0.6 && (0.1..0.26).contains(&mean_weight(4)));
+}
+
+#[test]
+fn one_dense_locus_does_not_lower_the_weights_elsewhere() {
+    let rng = &mut rng();
+    let strength: Vec<f64> =
+        (0..20_000).map(|j| rng.random::<f64>() + if j < 2000 { 10.0 } else { 0.0 }).collect();
+    let place = |j: u32| Position {
+        chromosome: 0,
+        base_pair: if j < 2000 { 1 + 100 * j } else { 100_000 * j },
+    };
+    let positions: Vec<_> = (0..20_000).map(|j| Some(place(j))).collect();
+    let ld = LdWeights::estimate(&Labels::new([0; 20_000]), &positions, &strength, None).unwrap();
+    assert!(
+        ld.weights[..2000].iter().sum::<f64>() < 50.0
+            && ld.weights[2000..].iter().sum::<f64>() > 1800.0
+    );
 }

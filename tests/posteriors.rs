@@ -161,7 +161,11 @@ fn intervals_and_class_probabilities_match_the_beta_posterior() {
         &[1.0, 0.0, 0.0, 0.0],
         1e-6,
     );
-    let wei = Hybrid::new(&evidence).unwrap();
+    let wei = Hybrid::new(
+        BayesFactors::from_ln(evidence.ln_bayes_factors().into()).unwrap(),
+        Weights::Independent,
+    )
+    .unwrap();
     let found = [wei.mode, wei.proportion.mean, wei.proportion.lower, wei.proportion.upper];
     assert_close(
         "hybrid",

@@ -30,6 +30,16 @@ pub enum Signals {
 pub struct Tally {
     pub right: usize,
     pub wrong: usize,
+    /// Causal markers with a discovery at r² ≥ 0.5.
+    pub signals: usize,
+}
+
+/// What is planted in a study.
+pub struct Truth {
+    /// Whether a discovery at each marker would be true.
+    tags: Vec<bool>,
+    /// For each causal marker, those at r² ≥ 0.5.
+    close: Vec<Vec<usize>>,
 }
 
 /// Copies of a panel, each on its own chromosomes and with its own noise.
@@ -65,13 +75,14 @@ impl Genome<'_> {
         }?;
         let ours: Vec<_> = findings.selected().iter().map(|marker| marker.index).collect();
         Ok([ours, benjamini_hochberg(&study)].map(|found| {
-            let right = found.iter().filter(|&&marker| truth[marker]).count();
-            Tally { right, wrong: found.len() - right }
+            let right = found.iter().filter(|&&marker| truth.tags[marker]).count();
+            let signals =
+                truth.close.iter().filter(|close| close.iter().any(|j| found.contains(j))).count();
+            Tally { right, wrong: found.len() - right, signals }
         }))
     }
 
-    /// A study, and whether a discovery at each marker would be true.
-    pub fn simulate(&self, signals: Signals, rng: &mut impl Rng) -> Result<(Study, Vec<bool>)> {
+    pub fn simulate(&self, signals: Signals, rng: &mut impl Rng) -> Result<(Study, Truth)> {
         let (markers, size) = (self.markers(), self.panel.0.len());
         let scale = if let Signals::None { inflation } = signals { inflation.sqrt() } else { 1.0 };
         let mut z = Vec::new();
@@ -84,14 +95,17 @@ impl Genome<'_> {
         let genes = Labels::with_missing((0..markers).map(gene));
         let annotated: Vec<_> = (0..markers).map(|_| rng.random_bool(0.05)).collect();
 
-        let mut truth = vec![false; markers];
+        let mut truth = Truth { tags: vec![false; markers], close: Vec::new() };
         for causal in self.choose_causal(signals, &genes, &annotated, rng) {
             let effect = rng.random_range(2.5..5.0) * if rng.random() { 1.0 } else { -1.0 };
+            let mut close = Vec::new();
             for (neighbour, r) in self.panel.correlations(causal % size) {
                 let marker = causal / size * size + neighbour;
                 z[marker] += effect * r;
-                truth[marker] |= r * r >= TRUE_R2;
+                truth.tags[marker] |= r * r >= TRUE_R2;
+                close.extend((r * r >= 0.5).then_some(marker));
             }
+            truth.close.push(close);
         }
 
         let chromosomes = Labels::new(
@@ -138,7 +152,7 @@ impl Genome<'_> {
     }
 }
 
-pub fn benjamini_hochberg(study: &Study) -> Vec<usize> {
+fn benjamini_hochberg(study: &Study) -> Vec<usize> {
     let Statistics::Effects(effects) = study.statistics() else {
         unreachable!("these studies hold z-scores")
     };

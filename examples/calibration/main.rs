@@ -62,7 +62,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("\nPure noise: studies with any discovery at 5% FDR, of {noise_studies}");
     println!("{:<11}{:>10}{:>6}{:>6}", "LD from", "inflation", "ours", "BH");
     for (row, (with_genotypes, inflation)) in
-        [(true, 1.0), (false, 1.0), (true, 1.15)].into_iter().enumerate()
+        [(true, 1.0), (false, 1.0), (true, 1.15), (false, 1.15)].into_iter().enumerate()
     {
         let tallies =
             trials(Signals::None { inflation }, with_genotypes, noise_studies, 1000 * row)?;
@@ -72,10 +72,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     println!("\nPlanted signals: means over {signal_studies} studies");
-    println!(
-        "{:<11}{:<11}{:>8}{:>7}{:>9}{:>8}{:>7}",
-        "signals", "LD from", "true", "FDR", "BH true", "BH FDR", "ratio"
-    );
+    println!("signals    LD from        true    FDR  BH true  BH FDR  ratio  causal found, BH");
     for (name, signals) in [("scattered", Signals::Scattered), ("clustered", Signals::Clustered)] {
         for with_genotypes in [true, false] {
             let tallies = trials(signals, with_genotypes, signal_studies, 5000)?;
@@ -87,9 +84,11 @@ fn main() -> Result<(), Box<dyn Error>> {
             let [our_fdr, bh_fdr] = [0, 1].map(|method| {
                 mean(method, |t| 100.0 * t.wrong as f64 / (t.right + t.wrong).max(1) as f64)
             });
+            let found = [0, 1].map(|method| mean(method, |tally| tally.signals as f64));
             let (source, ratio) = (source(with_genotypes), ours / bh);
             println!(
-                "{name:<11}{source:<11}{ours:>8.1}{our_fdr:>6.1}%{bh:>9.1}{bh_fdr:>7.1}%{ratio:>7.2}"
+                "{name:<11}{source:<11}{ours:>8.1}{our_fdr:>6.1}%{bh:>9.1}{bh_fdr:>7.1}%{ratio:>7.2}{:>12.1}{:>6.1}",
+                found[0], found[1]
             );
         }
     }

@@ -11,7 +11,7 @@ mod classical;
 mod papers;
 
 use bayes_gwas::simulate::WeiDesign;
-use bayes_gwas::{BayesFactors, Evidence, Hybrid, Labels, Null, Result, Weights};
+use bayes_gwas::{BayesFactors, Hybrid, Null, Result, Weights};
 use papers::{Options, Summary, heading, replicate, row};
 
 const METHODS: [&str; 6] =
@@ -70,12 +70,11 @@ fn genome(options: &Options) -> Result<()> {
 
 /// Each method's estimate of λ. That of a test is the share of markers that it rejects.
 fn estimates(design: &WeiDesign, cell: usize, sets: u64) -> Result<Vec<Summary>> {
-    let one_gene = Labels::new(std::iter::repeat_n("all", design.markers));
     replicate(cell, sets, |seed| {
         let data = design.simulate(seed)?;
         let factors = BayesFactors::compute(&Null, &design.effects, &data.differences)?;
         // As in the paper, correlated markers count in full.
-        let hybrid = Hybrid::new(&Evidence::new(factors, one_gene.clone(), Weights::Independent)?)?;
+        let hybrid = Hybrid::new(factors, Weights::Independent)?;
 
         let statistics = data.differences.iter().map(|difference| difference.statistic());
         let p_values: Vec<_> = statistics.map(classical::two_sided_p).collect();

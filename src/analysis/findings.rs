@@ -2,9 +2,8 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use crate::analysis::{Analysis, EffectPrior, Locus};
-use crate::data::Labels;
 use crate::error::Result;
-use crate::evidence::{BayesFactors, Evidence, LdSources, Weights};
+use crate::evidence::{BayesFactors, LdSources, Weights};
 use crate::posterior::{GeneSummary, Hybrid, Posterior};
 
 /// What an [`Analysis`] found.
@@ -26,6 +25,7 @@ pub struct Findings {
     /// The markers used, in the study's order. The rest are counted in [`Choices::dropped`].
     pub markers: Vec<MarkerResult>,
     /// The genes, and the windows that group markers outside genes, in order of first appearance.
+    /// Each is at least as likely to hold an association as its best marker is to be one.
     pub genes: Vec<GeneSummary>,
     /// The selected markers grouped into loci, strongest first.
     pub loci: Vec<Locus>,
@@ -153,12 +153,7 @@ impl Findings {
     pub fn hybrid(&self) -> Result<Hybrid> {
         let (ln_bf, weights) =
             self.markers.iter().map(|marker| (marker.ln_bf, marker.weight)).unzip();
-        let one_gene = Labels::from_indices(self.markers.iter().map(|_| Some(0)), &[""]);
-        let mut hybrid = Hybrid::new(&Evidence::new(
-            BayesFactors::from_ln(ln_bf)?,
-            one_gene,
-            Weights::Given(weights),
-        )?)?;
+        let mut hybrid = Hybrid::new(BayesFactors::from_ln(ln_bf)?, Weights::Given(weights))?;
         for marker in hybrid.candidates.iter_mut().chain(&mut hybrid.decisive) {
             *marker = self.markers[*marker].index;
         }

@@ -1,9 +1,8 @@
 //! Hyperparameters and inflation, by mixture marginal likelihood.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 
+use crate::analysis::bins::{Bin, bin};
 use crate::analysis::{EffectPrior, Likelihood};
 use crate::data::Effect;
 use crate::error::{self, Error, Result, each_marker, same_length};
@@ -23,13 +22,17 @@ const LEAST_FOR_INFLATION: f64 = 200.0;
 /// inflation is harmless.
 const INFLATION_GAIN: f64 = 0.5;
 
+/// If equal weights give this many times the inflation, the weights are hiding it.
+const HIDDEN_INFLATION: f64 = 1.05;
+
 /// The effect-size prior, the inflation s² and the share π of associated markers that maximise
 ///
 /// Σⱼ wⱼ [ ln N(zⱼ; 0, s²) + ln(1 − π + π BFⱼ(s²)) ].
 ///
 /// The prior's typical effect stays at least 2 standard errors of a well-measured marker from 0,
 /// and its gap never swallows a marker with p < 5e-8. ν stays between 1 and 10. Inflation is at
-/// least 1, and stays 1 if the weights sum to less than 200 or the data do not show it.
+/// least 1, and stays 1 if the weights sum to less than 200 or the data do not show it. Where
+/// equal weights give an inflation over 5% higher, that one is taken.
 ///
 /// ```
 /// use bayes_gwas::{Effect, Likelihood, analysis::MixtureFit};
@@ -72,17 +75,24 @@ impl MixtureFit {
         if effects.is_empty() {
             return Err(Error::NoMarkers);
         }
-        let problem = Problem {
-            bins: bin(effects, weights),
-            unit: typical_standard_error(effects),
-            likelihood,
-        };
-        let (plain, plain_value) = problem.solve(Some(inflation.unwrap_or(1.0)))?;
-        if inflation.is_some() || weights.iter().sum::<f64>() < LEAST_FOR_INFLATION {
-            return Ok(plain);
+        let unit = typical_standard_error(effects);
+        let problem = Problem { bins: bin(effects, |marker| weights[marker]), unit, likelihood };
+        let total: f64 = weights.iter().sum();
+        if inflation.is_some() || total < LEAST_FOR_INFLATION {
+            return Ok(problem.solve(inflation.or(Some(1.0)))?.0);
         }
-        let (inflated, inflated_value) = problem.solve(None)?;
-        Ok(if inflated_value > plain_value + INFLATION_GAIN { inflated } else { plain })
+        let fit = problem.solve_with_inflation()?;
+        if weights.iter().all(|&weight| weight == weights[0]) {
+            return Ok(fit);
+        }
+        // Ancestry correlates the very markers that it inflates most, and so lowers their weights.
+        let bins = bin(effects, |_| total / effects.len() as f64);
+        let overall = Problem { bins, unit, likelihood }.solve_with_inflation()?.inflation;
+        if overall > HIDDEN_INFLATION * fit.inflation {
+            Ok(problem.solve(Some(overall))?.0)
+        } else {
+            Ok(fit)
+        }
     }
 }
 
@@ -119,47 +129,6 @@ fn settle(likelihood: Likelihood, effect: f64, tail: f64) -> EffectPrior {
     }
 }
 
-/// Markers with nearly the same |z| and standard error.
-#[derive(Debug, Clone, Copy)]
-struct Bin {
-    z: f64,
-    standard_error: f64,
-    weight: f64,
-}
-
-fn bin(effects: &[Effect], weights: &[f64]) -> Vec<Bin> {
-    type Sums = BTreeMap<(i32, i32), [f64; 3]>;
-    fn add(sums: &mut Sums, key: (i32, i32), values: [f64; 3]) {
-        let totals = sums.entry(key).or_default();
-        *totals = std::array::from_fn(|k| totals[k] + values[k]);
-    }
-    let part = |(effects, weights): (&[Effect], &[f64])| {
-        let mut sums = Sums::new();
-        for (effect, &weight) in effects.iter().zip(weights) {
-            let (z, ln_error) = (effect.z().abs(), effect.standard_error().ln());
-            // Steps of 0.125 up to 8, and of 5% from there.
-            let z_step = if z < 8.0 { 8.0 * z } else { 64.0 + 20.0 * (z / 8.0).ln() };
-            add(
-                &mut sums,
-                (z_step as i32, (4.0 * ln_error).round() as i32),
-                [weight, weight * z * z, weight * ln_error],
-            );
-        }
-        sums
-    };
-    let parts: Vec<_> =
-        effects.par_chunks(1 << 16).zip(weights.par_chunks(1 << 16)).map(part).collect();
-    let mut sums = Sums::new();
-    parts.into_iter().flatten().for_each(|(key, values)| add(&mut sums, key, values));
-    // The root mean square keeps the null's likelihood exact.
-    let bin = |[weight, squares, ln_errors]: [f64; 3]| Bin {
-        z: (squares / weight).sqrt(),
-        standard_error: (ln_errors / weight).exp(),
-        weight,
-    };
-    sums.into_values().map(bin).collect()
-}
-
 struct Problem {
     bins: Vec<Bin>,
     /// The typical standard error.
@@ -168,6 +137,12 @@ struct Problem {
 }
 
 impl Problem {
+    /// The best fit, with an inflation above 1 only if the data show one.
+    fn solve_with_inflation(&self) -> Result<MixtureFit> {
+        let ((plain, plain_value), (inflated, value)) = (self.solve(Some(1.0))?, self.solve(None)?);
+        Ok(if value > plain_value + INFLATION_GAIN { inflated } else { plain })
+    }
+
     /// The best fit with its log likelihood, at `inflation` if that is given.
     fn solve(&self, inflation: Option<f64>) -> Result<(MixtureFit, f64)> {
         let at = |point: &[f64]| {
@@ -204,8 +179,7 @@ impl Problem {
 
     /// The genomic-control estimate, as a place to start.
     fn median_inflation(&self) -> f64 {
-        let mut bins = self.bins.clone();
-        bins.sort_by(|a, b| a.z.total_cmp(&b.z));
+        let bins = &self.bins;
         let mut left = 0.5 * bins.iter().map(|bin| bin.weight).sum::<f64>();
         let median = bins.iter().find(|bin| {
             left -= bin.weight;

@@ -3,6 +3,7 @@
 //! The steps are public too. [`Analysis::prepare`] stops before sampling, for use with your own
 //! prior, and [`MixtureFit`] and [`GridRule`] choose hyperparameters by themselves.
 
+mod bins;
 mod covariates;
 mod effect_prior;
 mod findings;

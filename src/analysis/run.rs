@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use crate::analysis::{Analysis, Findings, MarkerResult, Preparation, Prior, loci};
+use crate::analysis::{Analysis, Choices, Findings, MarkerResult, Preparation, Prior, loci};
 use crate::data::{GenotypeSource, Study};
 use crate::error::Result;
 use crate::evidence::{Covariates, Evidence, Proxy};
@@ -76,22 +76,14 @@ impl Analysis {
             Prior::Fixed(prior) => {
                 let (ppa, genes) = at_fixed_prior(prior, &evidence);
                 let markers = marker_results(&indices, &evidence, &ppa, &[], |_| prior)?;
-                let loci = loci::find(study, &markers, &genes, self);
-                return Ok(Findings { markers, genes, loci, posterior: None, choices });
+                return findings(study, markers, genes, None, choices);
             }
         }?;
-        let proxies = if self.share_with_proxies { &strongest_proxy[..] } else { &[] };
+        let proxies = if self.proxy_sharing { &strongest_proxy[..] } else { &[] };
         let markers = marker_results(&indices, &evidence, &posterior.ppa, proxies, |j| {
             posterior.prior_probability[j]
         })?;
-        let loci = loci::find(study, &markers, &posterior.genes, self);
-        Ok(Findings {
-            markers,
-            genes: posterior.genes.clone(),
-            loci,
-            posterior: Some(posterior),
-            choices,
-        })
+        findings(study, markers, posterior.genes.clone(), Some(posterior), choices)
     }
 
     fn sample(
@@ -104,6 +96,22 @@ impl Analysis {
         GibbsSampler::new(ProbitCovariate::new(genes, covariates), self.sampler.clone())
             .run_observed(evidence, observer)
     }
+}
+
+fn findings(
+    study: &Study,
+    markers: Vec<MarkerResult>,
+    mut genes: Vec<GeneSummary>,
+    posterior: Option<Posterior>,
+    choices: Choices,
+) -> Result<Findings> {
+    // Weights can put a gene below its best marker, as when that marker's proxies lie outside it.
+    for marker in &markers {
+        let gene = &mut genes[marker.gene].holds_association;
+        *gene = gene.max(marker.ppa);
+    }
+    let loci = loci::find(study, &markers, &genes, &choices.settings)?;
+    Ok(Findings { markers, genes, loci, posterior, choices })
 }
 
 fn marker_results(

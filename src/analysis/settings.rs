@@ -1,6 +1,6 @@
 use crate::analysis::Likelihood;
 use crate::data::Coding;
-use crate::error::{self, Result, require};
+use crate::error::{self, Result};
 use crate::sampler::SamplerSettings;
 
 /// The prior on each marker's probability of association.
@@ -60,7 +60,7 @@ pub struct Analysis {
     /// Whether a marker takes its PPA from a stronger one in LD, where genotypes show one and that
     /// gives more than its own: see [`Proxy::passes_on`](crate::evidence::Proxy::passes_on).
     /// Default true. With a fixed prior nothing is shared.
-    pub share_with_proxies: bool,
+    pub proxy_sharing: bool,
     /// The annotations to use as covariates. By default, all of the study's.
     pub covariates: Option<Vec<String>>,
     /// The width in base pairs of the windows that group markers outside genes. Default 100,000.
@@ -81,7 +81,7 @@ impl Default for Analysis {
             prior: Prior::default(),
             coding: Coding::default(),
             independent: false,
-            share_with_proxies: true,
+            proxy_sharing: true,
             covariates: None,
             window: 100_000,
             fdr: 0.05,
@@ -122,10 +122,10 @@ impl Analysis {
         Self { independent, ..self }
     }
 
-    /// Sets [`share_with_proxies`](Self::share_with_proxies).
+    /// Sets [`proxy_sharing`](Self::proxy_sharing).
     #[must_use]
-    pub fn with_share_with_proxies(self, share_with_proxies: bool) -> Self {
-        Self { share_with_proxies, ..self }
+    pub fn with_proxy_sharing(self, proxy_sharing: bool) -> Self {
+        Self { proxy_sharing, ..self }
     }
 
     /// Names the [`covariates`](Self::covariates).
@@ -165,12 +165,7 @@ impl Analysis {
     pub fn check(&self) -> Result<()> {
         self.likelihood.check()?;
         if let Some(inflation) = self.inflation {
-            require(
-                "the inflation",
-                inflation,
-                (0.01..=1e4).contains(&inflation),
-                "between 0.01 and 10,000",
-            )?;
+            error::within("the inflation", inflation, 0.01, 1e4)?;
         }
         if let Prior::Fixed(probability) = self.prior {
             error::probability("the prior probability", probability)?;

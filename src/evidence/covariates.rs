@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 
 use crate::data::Labels;
-use crate::error::{Error, Result, each_marker, require, same_length};
+use crate::error::{Error, Result, each_marker, same_length, within};
 
 /// The most coefficients that a model may have. Each step costs their square or more.
 const MAX_COEFFICIENTS: usize = 500;
@@ -91,9 +91,7 @@ impl Covariates {
     /// As [`with_categories`](Self::with_categories), or if a value is not within ±10⁶.
     pub fn with_numbers(mut self, name: &str, values: &[f64]) -> Result<Self> {
         self.check(name, values.len(), 1)?;
-        each_marker(name, values, |name, x| {
-            require(name, x, x.abs() <= 1e6, "between -1e6 and 1e6")
-        })?;
+        each_marker(name, values, |name, x| within(name, x, -1e6, 1e6))?;
         let first_coefficient = self.coefficient_names.len();
         if values.iter().all(|&x| x == 0.0 || x == 1.0) {
             self.classes.push((format!("{name}=0"), None));

@@ -32,6 +32,8 @@ pub enum ReadErrorKind {
     Unsupported,
     /// A column is absent or ambiguous.
     Columns,
+    /// A covariate that was asked for is absent or empty.
+    Covariate,
     /// The phenotype does not divide the people into cases and controls.
     Phenotype,
     /// The file has nothing in common with the study, or is from another genome build.

@@ -151,7 +151,7 @@ fn find_covariates(
         let Some((place, wanted)) = found else {
             let (name, columns) = (quote(name), list(columns.flatten()));
             let cause = format!("covariate {name} is not a column; the columns are {columns}");
-            return Err(ReadErrorKind::Columns.because(cause));
+            return Err(ReadErrorKind::Covariate.because(cause));
         };
         wanted.push((name.clone(), place));
     }
@@ -181,7 +181,7 @@ fn annotate(
                 .push(format!("Annotation {} has no value, and is left out.", quote(&name)));
         } else {
             let cause = format!("covariate {} is missing at every marker", quote(&name));
-            return Err(ReadErrorKind::Columns.because(cause));
+            return Err(ReadErrorKind::Covariate.because(cause));
         }
     }
     Ok(study)

@@ -27,14 +27,26 @@ const TAYLOR: [f64; 14] = {
 /// eˣ, to full precision.
 #[inline(always)]
 pub(crate) fn exp(x: f64) -> f64 {
+    from_series::<14>(x)
+}
+
+/// eˣ with a relative error below 1e-8. It is 0 below −650, and stops rising at 600.
+#[inline(always)]
+pub(crate) fn exp_saturating(x: f64) -> f64 {
+    let value = from_series::<8>(if x < 600.0 { x } else { 600.0 });
+    if x > -650.0 { value } else { 0.0 }
+}
+
+#[inline(always)]
+fn from_series<const TERMS: usize>(x: f64) -> f64 {
     let x = x.clamp(-LIMIT, LIMIT);
     let shifted = x * LOG2_E + ROUNDER;
     let exponent = shifted - ROUNDER;
     let rest = (x - exponent * LN_2_PARTS[0]) - exponent * LN_2_PARTS[1];
     // Taking terms in pairs halves the chain of dependent operations.
     let pair = |n: usize| TAYLOR[2 * n] + TAYLOR[2 * n + 1] * rest;
-    let mut series = pair(TAYLOR.len() / 2 - 1);
-    for n in (0..TAYLOR.len() / 2 - 1).rev() {
+    let mut series = pair(TERMS / 2 - 1);
+    for n in (0..TERMS / 2 - 1).rev() {
         series = series * (rest * rest) + pair(n);
     }
     series * f64::from_bits(shifted.to_bits() << 52)
@@ -69,8 +81,10 @@ mod tests {
     fn it_agrees_with_the_standard_library() {
         for x in (-7000..7000).map(|i| f64::from(i) * 0.099_97) {
             assert!((exp(x) / x.exp() - 1.0).abs() < 1e-15, "{x}");
+            assert!(x.abs() > 600.0 || (exp_saturating(x) / x.exp() - 1.0).abs() < 1e-8, "{x}");
             assert!(x > 1.0 || (f64::from(exp_single(x as f32)) - x.exp()).abs() < 3e-7, "{x}");
         }
+        assert!(exp_saturating(-1e9) == 0.0 && exp_saturating(1e9) == exp_saturating(600.0));
         assert!(exp(f64::NEG_INFINITY) < 1e-300 && exp(f64::INFINITY).is_finite());
     }
 }

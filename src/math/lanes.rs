@@ -95,21 +95,6 @@ pub(crate) fn normal_cdf(x: f32) -> (f32, f32) {
     if x < 0.0 { (tail, 1.0 - tail) } else { (1.0 - tail, tail) }
 }
 
-/// eˣ with a relative error below 1e-8. It is 0 below −650, and stops rising at 600.
-#[inline(always)]
-pub(crate) fn exp(x: f64) -> f64 {
-    const ROUND: f64 = 6_755_399_441_055_744.0;
-    let clamped = smaller(larger(x, -650.0), 600.0);
-    let rounded = clamped.mul_add(std::f64::consts::LOG2_E, ROUND);
-    let r = (ROUND - rounded).mul_add(std::f64::consts::LN_2, clamped);
-    let mut series: f64 = 1.0 / 5040.0;
-    for factorial in [720.0, 120.0, 24.0, 6.0, 2.0, 1.0, 1.0] {
-        series = series.mul_add(r, 1.0 / factorial);
-    }
-    let value = f64::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << 52));
-    if x > -650.0 { value } else { 0.0 }
-}
-
 /// How far [`sum`] may read past the end of its range.
 pub(crate) const PADDING: usize = 2 * LANES;
 
@@ -174,14 +159,5 @@ mod tests {
             assert!((f64::from(tail) / normal::cdf(-x.abs()) - 1.0).abs() < bound, "at {x}");
             assert!((f64::from(density) / normal::ln_pdf(x).exp() - 1.0).abs() < bound, "at {x}");
         }
-    }
-
-    #[test]
-    fn exp_keeps_its_relative_accuracy_and_saturates() {
-        for x in grid(-649.0, 600.0) {
-            assert!((exp(x) / x.exp() - 1.0).abs() < 1e-8, "at {x}");
-        }
-        assert_eq!(exp(-1e9), 0.0);
-        assert_eq!(exp(1e9), exp(600.0));
     }
 }

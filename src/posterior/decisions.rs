@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::error::{self, Result, each_marker, require};
+use crate::error::{self, Result, each_marker};
 
 /// The indices of `scores` from highest to lowest; ties keep their order.
 pub(crate) fn rank(scores: &[f64]) -> Vec<usize> {
@@ -23,9 +23,7 @@ pub(crate) fn rank(scores: &[f64]) -> Vec<usize> {
 /// # Errors
 /// If a PPA is not between 0 and 1.
 pub fn q_values(ppa: &[f64]) -> Result<Vec<f64>> {
-    each_marker("PPA", ppa, |name, p| {
-        require(name, p, (0.0..=1.0).contains(&p), "between 0 and 1")
-    })?;
+    each_marker("PPA", ppa, |name, p| error::within(name, p, 0.0, 1.0))?;
     let mut q_values = vec![0.0; ppa.len()];
     let (mut expected_false, mut selected) = (0.0, 0);
     for tied in rank(ppa).chunk_by(|&a, &b| ppa[a] == ppa[b]) {

@@ -1,5 +1,6 @@
+use crate::data::Labels;
 use crate::error::Result;
-use crate::evidence::{Covariates, Evidence, Levels, Prepared};
+use crate::evidence::{BayesFactors, Covariates, Evidence, Levels, Prepared, Weights};
 use crate::math::normal;
 use crate::math::optimize::maximize_between;
 use crate::posterior::{Estimate, rank};
@@ -14,11 +15,10 @@ const GRID: usize = 2000;
 /// included. It is integrated numerically, without sampling.
 ///
 /// ```
-/// use bayes_gwas::{BayesFactors, Evidence, Hybrid, Labels, Weights};
+/// use bayes_gwas::{BayesFactors, Hybrid, Weights};
 ///
 /// let ln_bf = (0..1000).map(|j| if j < 10 { 20.0 } else { -5.0 }).collect();
-/// let evidence = Evidence::new(BayesFactors::from_ln(ln_bf)?, Labels::new(0..1000), Weights::Independent)?;
-/// let hybrid = Hybrid::new(&evidence)?;
+/// let hybrid = Hybrid::new(BayesFactors::from_ln(ln_bf)?, Weights::Independent)?;
 /// assert_eq!(hybrid.candidates.len(), 10);
 /// # Ok::<(), bayes_gwas::Error>(())
 /// ```
@@ -37,11 +37,13 @@ pub struct Hybrid {
 }
 
 impl Hybrid {
-    /// Runs the procedure. The genes of `evidence` play no part.
+    /// Runs the procedure.
     ///
     /// # Errors
-    /// None at present; evidence is checked when it is built.
-    pub fn new(evidence: &Evidence) -> Result<Self> {
+    /// If the weights are out of range, or differ in number from the Bayes factors.
+    pub fn new(bayes_factors: BayesFactors, weights: Weights) -> Result<Self> {
+        let one_gene = Labels::from_indices(bayes_factors.ln().iter().map(|_| Some(0)), &[""]);
+        let evidence = &Evidence::new(bayes_factors, one_gene, weights)?;
         let prepared = Prepared::new(evidence, &Covariates::default())?;
         let data = prepared.view();
         // In terms of the probit of λ. The likelihood is log-concave in λ, so it has one peak.

@@ -8,7 +8,8 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use crate::evidence::Layout;
-use crate::math::lanes::{self, ln_1p, normal_cdf, smaller};
+use crate::math::exp::exp_saturating;
+use crate::math::lanes::{ln_1p, normal_cdf, smaller};
 use crate::posterior::draw::{Draw, TILE, Tile, total};
 use crate::posterior::histogram::Histogram;
 use crate::posterior::series::Series;
@@ -145,7 +146,7 @@ fn add_unit_of_genes(
             batch.add_markers(&levels, batch.layout.runs_of(gene).start, slots.start, own);
         priors = plus(priors, &partial.prior);
         for (d, holds) in holds.iter_mut().enumerate() {
-            let none = lanes::exp(-partial.hazard[d] - sums.excess_evidence);
+            let none = exp_saturating(-partial.hazard[d] - sums.excess_evidence);
             *holds = (1.0 - none) as f32 * batch.live[d];
         }
         sums.holds_association += total(&holds);

@@ -9,7 +9,7 @@ mod sticks;
 use self::mixture::Mixture;
 use self::moves::Moves;
 use self::sticks::{Atom, Concentration};
-use crate::error::{Result, require};
+use crate::error::{Result, within};
 use crate::evidence::{GeneLikelihood, Levels};
 use crate::prior::normal::Normal;
 use crate::prior::{Chain, GenePrior};
@@ -54,8 +54,7 @@ impl DirichletProcess {
     /// # Errors
     /// Unless it is between 1 and 10,000.
     pub fn with_atoms(self, atoms: usize) -> Result<Self> {
-        let usable = (1..=10_000).contains(&atoms);
-        require("the number of atoms", atoms as f64, usable, "between 1 and 10,000")?;
+        within("the number of atoms", atoms as f64, 1.0, 10_000.0)?;
         Ok(Self { atoms, ..self })
     }
 
@@ -80,7 +79,7 @@ impl DirichletProcess {
 }
 
 fn in_range(name: &str, value: f64) -> Result<f64> {
-    require(name, value, (1e-12..=1e6).contains(&value), "between 1e-12 and 1e6")
+    within(name, value, 1e-12, 1e6)
 }
 
 /// A chain's state under [`DirichletProcess`].

@@ -1,4 +1,4 @@
-use crate::error::{Result, require};
+use crate::error::{Result, within};
 use crate::prior::Chain;
 
 /// The normal prior on a level or a coefficient.
@@ -16,9 +16,8 @@ impl Default for Normal {
 
 impl Normal {
     pub(super) fn new(mean: f64, sd: f64) -> Result<Self> {
-        require("the prior's mean", mean, mean.abs() <= 10.0, "between -10 and 10")?;
-        let usable = (1e-6..=100.0).contains(&sd);
-        require("the prior's standard deviation", sd, usable, "between 1e-6 and 100")?;
+        within("the prior's mean", mean, -10.0, 10.0)?;
+        within("the prior's standard deviation", sd, 1e-6, 100.0)?;
         Ok(Self { mean, sd })
     }
 

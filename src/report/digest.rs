@@ -20,12 +20,16 @@ pub(super) fn facts(view: View) -> Vec<(&'static str, String)> {
     for (reason, &dropped) in &choices.dropped {
         markers += &format!("; {} dropped ({reason})", count(dropped));
     }
-    let selected = format!(
+    let mut selected = format!(
         "{} in {}, at a false discovery rate of {}",
         counted(view.selected(), "marker", "markers"),
         counted(findings.loci.len(), "locus", "loci"),
         rounded(choices.settings.fdr, 6),
     );
+    let firm = findings.loci.iter().filter(|locus| locus.q_value <= choices.settings.fdr).count();
+    if firm < findings.loci.len() {
+        selected += &format!("; counted as loci, the strongest {} meet that rate", count(firm));
+    }
     let mut facts = vec![("Markers", markers), ("Selected", selected), ("Prior", prior(view))];
     if let Some(prior) = choices.effect_prior {
         let lambda = choices.genomic_inflation.map(|at| format!(" (genomic-control λ = {at:.3})"));

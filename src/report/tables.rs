@@ -50,15 +50,14 @@ pub(super) fn genes(view: View, groups: &[Group], out: &mut (impl Write + Send))
 }
 
 pub(super) fn loci(view: View, out: &mut (impl Write + Send)) -> io::Result<()> {
-    let header =
-        "locus chr start end markers lead_id lead_pos lead_ln_bf lead_ppa lead_q_value genes";
+    let header = "locus chr start end markers lead_id lead_pos lead_ln_bf lead_ppa lead_q_value genes locus_q_value";
     tsv::write(out, header, view.findings.loci.len(), |row, rank| {
         let locus = &view.findings.loci[rank];
         row.integer(Some(rank + 1));
         push_span(row, view.locus_span(locus));
         row.integer(Some(locus.markers.len()));
         push_lead(row, view, &locus.lead);
-        row.text(view.locus_genes(locus).join(",").as_str());
+        row.text(view.locus_genes(locus).join(",").as_str()).number(locus.q_value, PROBABILITY);
     })
 }
 

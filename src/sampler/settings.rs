@@ -115,15 +115,14 @@ impl SamplerSettings {
 
     pub(crate) fn check(&self) -> Result<()> {
         let counts = [
-            ("the number of chains", self.chains, 1, 256),
+            ("the number of chains", self.chains, 1_u32, 256_u32),
             ("the number of warm-up sweeps", self.warmup, 0, 10_000_000),
             ("the number of draws", self.draws.unwrap_or(1), 1, 10_000_000),
             ("the cap on draws", self.max_draws, 1, 10_000_000),
             ("the number of threads", self.threads.unwrap_or(1), 1, 1024),
         ];
         for (name, count, least, most) in counts {
-            let expected = format!("between {least} and {most}");
-            require(name, count as f64, (least..=most).contains(&count), &expected)?;
+            error::within(name, count as f64, least.into(), most.into())?;
         }
         require("the largest R-hat", self.max_rhat, self.max_rhat > 1.0, "above 1")?;
         error::positive("the smallest effective sample size", self.min_ess)?;

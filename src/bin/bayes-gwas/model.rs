@@ -118,7 +118,7 @@ impl Model {
         let mut analysis = Analysis::default()
             .with_likelihood(self.likelihood()?)
             .with_independent(self.independent)
-            .with_share_with_proxies(!self.no_proxy_sharing);
+            .with_proxy_sharing(!self.no_proxy_sharing);
         let prior = self.prior.map(|name| match name {
             PriorName::Dp => Prior::DirichletProcess,
             PriorName::Joint => Prior::Joint,

@@ -48,9 +48,7 @@ impl Run {
         let step = Step::start("Reading");
         let loaded = reader.read().map_err(|error| match error.kind() {
             ReadErrorKind::Setting => Failure::usage(error),
-            ReadErrorKind::Columns
-                if error.path() == self.input.path && !error.message().starts_with("covariate") =>
-            {
+            ReadErrorKind::Columns if error.path() == self.input.path => {
                 let mut failure = Failure::from(error);
                 failure.message += "\nTo name a column, use --column ROLE=NAME.";
                 failure

@@ -112,10 +112,10 @@ fn every_route_gives_the_formula_and_its_gradient() {
             Conditional::new(&view, Levels::ByGene(&levels)).total(&view, 0.0, Some(&mut gradient));
         assert!((total - view.total(Levels::ByGene(&levels))).abs() < 1e-3);
         assert!((total - exact(at, None)).abs() < 1e-3);
-        for k in 0..4 {
+        for (k, slope) in gradient.iter().enumerate() {
             let moved =
                 |by| exact(std::array::from_fn(|i| at[i] + if i == k { by } else { 0.0 }), None);
-            assert!((gradient[k] - (moved(1e-4) - moved(-1e-4)) / 2e-4).abs() < 0.02);
+            assert!((slope - (moved(1e-4) - moved(-1e-4)) / 2e-4).abs() < 0.02);
         }
         for (gene, &level) in levels.iter().enumerate() {
             view.of_each_gene(Levels::Shared(level), &mut each);

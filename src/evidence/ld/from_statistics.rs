@@ -151,7 +151,11 @@ fn level_across_bands(sums: &mut [f32], bands: &[u8], measured: &[bool]) {
         (*weight, *count) = (*weight + f64::from(1.0 + sums[place]).recip(), *count + 1.0);
     }
     let means = totals.map(|(weight, count)| weight / count);
-    let target = means[..BULK].iter().fold(1.0, |least, &mean| f64::min(least, mean));
+    let least = means[..BULK].iter().fold(1.0, |least, &mean| f64::min(least, mean));
+    // Where one dense region fills a band, its low weights are real and must not spread.
+    let (weight, count) =
+        totals.iter().fold((0.0, 0.0), |sum, band| (sum.0 + band.0, sum.1 + band.1));
+    let target = least.max(0.9 * weight / count);
     for place in inferred() {
         let excess = (means[bands[place] as usize] / target).max(1.0) as f32;
         let unseen = (1.0 + 0.25 * (f32::from(bands[place]) - BULK as f32)).clamp(1.0, 2.0);

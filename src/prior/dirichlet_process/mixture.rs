@@ -5,7 +5,8 @@ use rand::RngExt;
 
 use super::sticks::Atom;
 use crate::evidence::{GeneLikelihood, Levels};
-use crate::math::lanes::{self, larger, smaller};
+use crate::math::exp::exp_saturating;
+use crate::math::lanes::{larger, smaller};
 use crate::prior::Chain;
 
 /// An empty atom that expects fewer genes than this is left out. Whatever the data, a cluster's
@@ -144,7 +145,7 @@ fn raise_to(highest: &mut [f64], values: &[f64]) {
 #[multiversion(targets("x86_64+avx2+fma"))]
 fn exponentiate(values: &mut [f64], ln_scale: &[f64]) {
     for (value, ln_scale) in values.iter_mut().zip(ln_scale) {
-        *value = lanes::exp(*value - ln_scale);
+        *value = exp_saturating(*value - ln_scale);
     }
 }
 

@@ -122,8 +122,7 @@ pub(super) fn genes(view: View, groups: &[Group]) -> Markup {
         (table(headings, 3, rows))
         p.caption {
             @if !has_genes { "No marker lies in a known gene, so windows stand in for genes. " }
-            "A gene's PPA is the probability that at least one of its markers is associated, with "
-            "each counted by its LD weight; it can be below its lead marker's. "
+            "A gene's PPA is the probability that at least one of its markers is associated. "
             "genes.tsv has every gene, and the windows that group markers outside genes."
         }
     }
