@@ -76,3 +76,7 @@ pub use sampler::{GibbsSampler, SamplerSettings};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/extending.md")]
+struct Extending;

@@ -11,6 +11,7 @@ use genome::{Genome, Signals, Tally};
 use panel::Panel;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 fn rng() -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(1)
@@ -19,15 +20,21 @@ fn rng() -> ChaCha8Rng {
 fn trials(signals: Signals, with_genotypes: bool, studies: u64) -> Vec<[Tally; 2]> {
     let panel = Panel::simulate(5000, 400, &mut rng());
     let genome = Genome { panel: &panel, copies: 4, markers_per_causal: 800 };
-    (0..studies).map(|seed| genome.trial(signals, with_genotypes, seed).unwrap()).collect()
+    // One study says little about an error rate, so these are many and their chains short.
+    let sampler = SamplerSettings::default().with_chains(1).with_warmup(50).with_draws(100);
+    let analysis = Analysis::default().with_sampler(sampler);
+    (0..studies)
+        .into_par_iter()
+        .map(|seed| genome.trial(&analysis, signals, with_genotypes, seed).unwrap())
+        .collect()
 }
 
 #[test]
 fn noise_rarely_gives_a_discovery() {
-    let cases = [(true, 1.0), (false, 1.0), (true, 1.15)];
-    let all = cases
-        .map(|(with_genotypes, inflation)| trials(Signals::None { inflation }, with_genotypes, 7));
-    assert!(all.iter().flatten().filter(|[ours, _]| ours.wrong > 0).count() <= 2);
+    for (with_genotypes, inflation) in [(true, 1.0), (false, 1.0), (true, 1.15)] {
+        let all = trials(Signals::None { inflation }, with_genotypes, 40);
+        assert!(all.iter().filter(|[ours, _]| ours.wrong > 0).count() <= 4);
+    }
 }
 
 #[test]
@@ -45,11 +52,12 @@ fn without_weights_the_same_noise_gives_many() {
 fn planted_signals_are_found_within_the_false_discovery_rate() {
     for with_genotypes in [true, false] {
         let all = [Signals::Scattered, Signals::Clustered]
-            .map(|signals| trials(signals, with_genotypes, 8))
+            .map(|signals| trials(signals, with_genotypes, 60))
             .concat();
         let total = |count: fn(&[Tally; 2]) -> usize| all.iter().map(count).sum::<usize>() as f64;
-        let (right, wrong) = (total(|t| t[0].right), total(|t| t[0].wrong));
-        assert!(wrong <= genome::FDR * (right + wrong), "{wrong} false and {right} true");
+        let fdr = all.iter().map(|[ours, _]| ours.false_share()).sum::<f64>() / all.len() as f64;
+        assert!(fdr <= genome::FDR, "{fdr}");
+        let right = total(|t| t[0].right);
         assert!(total(|t| t[0].signals) >= 0.5 * total(|t| t[1].signals));
         assert!(right >= if with_genotypes { 1.0 } else { 0.5 } * total(|t| t[1].right));
     }
@@ -138,7 +146,7 @@ fn positions_alone_tell_duplicated_markers_from_independent_ones() {
 }
 
 #[test]
-fn one_dense_locus_does_not_lower_the_weights_elsewhere() {
+fn one_dense_locus_does_not_pull_other_weights_down_to_its_own() {
     let rng = &mut rng();
     let strength: Vec<f64> =
         (0..20_000).map(|j| rng.random::<f64>() + if j < 2000 { 10.0 } else { 0.0 }).collect();
@@ -148,8 +156,7 @@ fn one_dense_locus_does_not_lower_the_weights_elsewhere() {
     };
     let positions: Vec<_> = (0..20_000).map(|j| Some(place(j))).collect();
     let ld = LdWeights::estimate(&Labels::new([0; 20_000]), &positions, &strength, None).unwrap();
-    assert!(
-        ld.weights[..2000].iter().sum::<f64>() < 50.0
-            && ld.weights[2000..].iter().sum::<f64>() > 1800.0
-    );
+    let [inside, outside] = [&ld.weights[..2000], &ld.weights[2000..]]
+        .map(|part| part.iter().sum::<f64>() / part.len() as f64);
+    assert!(outside > 20.0 * inside, "{inside} and {outside}");
 }

@@ -34,6 +34,13 @@ pub struct Tally {
     pub signals: usize,
 }
 
+impl Tally {
+    /// The share of discoveries that are false. Its mean over studies is the false discovery rate.
+    pub fn false_share(self) -> f64 {
+        self.wrong as f64 / (self.right + self.wrong).max(1) as f64
+    }
+}
+
 /// What is planted in a study.
 pub struct Truth {
     /// Whether a discovery at each marker would be true.
@@ -64,10 +71,15 @@ impl Genome<'_> {
         &self.panel.0[index % self.panel.0.len()]
     }
 
-    /// Analyses one study with default settings. Gives our tally, then Benjamini–Hochberg's.
-    pub fn trial(&self, signals: Signals, with_genotypes: bool, seed: u64) -> Result<[Tally; 2]> {
+    /// Analyses one study. Gives our tally, then Benjamini–Hochberg's.
+    pub fn trial(
+        &self,
+        analysis: &Analysis,
+        signals: Signals,
+        with_genotypes: bool,
+        seed: u64,
+    ) -> Result<[Tally; 2]> {
         let (study, truth) = self.simulate(signals, &mut ChaCha8Rng::seed_from_u64(seed))?;
-        let analysis = Analysis::default();
         let findings = if with_genotypes {
             analysis.run_with_genotypes(&study, self)
         } else {

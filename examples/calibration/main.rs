@@ -13,6 +13,7 @@ use std::collections::HashMap;
 use std::error::Error;
 use std::path::Path;
 
+use bayes_gwas::Analysis;
 use genome::{Genome, Signals, Tally};
 use panel::Panel;
 use rand::SeedableRng;
@@ -54,7 +55,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let trials = |signals, with_genotypes, studies: usize, first_seed: usize| {
         let seeds = (first_seed..first_seed + studies).into_par_iter();
         seeds
-            .map(|seed| genome.trial(signals, with_genotypes, seed as u64))
+            .map(|seed| genome.trial(&Analysis::default(), signals, with_genotypes, seed as u64))
             .collect::<Result<Vec<_>, _>>()
     };
     let source = |with_genotypes| if with_genotypes { "genotypes" } else { "positions" };
@@ -81,9 +82,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                     / signal_studies.max(1) as f64
             };
             let [ours, bh] = [0, 1].map(|method| mean(method, |tally| tally.right as f64));
-            let [our_fdr, bh_fdr] = [0, 1].map(|method| {
-                mean(method, |t| 100.0 * t.wrong as f64 / (t.right + t.wrong).max(1) as f64)
-            });
+            let [our_fdr, bh_fdr] = [0, 1].map(|method| mean(method, |t| 100.0 * t.false_share()));
             let found = [0, 1].map(|method| mean(method, |tally| tally.signals as f64));
             let (source, ratio) = (source(with_genotypes), ours / bh);
             println!(
