@@ -3,8 +3,8 @@
 //! It is the yardstick for speed, and an independent check on the posterior. Unlike the paper's
 //! order, Z is drawn straight after Y, since Y is drawn with Z integrated out.
 
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use rand_distr::{Exp1, Gamma, StandardNormal};
 
 const ATOMS: usize = 20;
@@ -17,7 +17,9 @@ pub struct Marker {
 }
 
 pub struct LatentSampler {
-    markers: Vec<Marker>,
+    bayes_factors: Vec<f64>,
+    /// The markers of each gene and class.
+    runs: Vec<(usize, std::ops::Range<usize>)>,
     /// For each gene and class, the number of markers and the sum of their Z.
     cells: Vec<(f64, f64)>,
     atom_of_gene: Vec<usize>,
@@ -28,10 +30,11 @@ pub struct LatentSampler {
     pub coefficients: Vec<f64>,
     /// Each marker's probability of association in the latest sweep.
     pub probabilities: Vec<f64>,
-    rng: ChaCha8Rng,
+    rng: Xoshiro256PlusPlus,
 }
 
 /// A standard normal draw above `bound`; in the tail by Robert's (1995) exponential envelope.
+#[inline(always)]
 fn normal_above(bound: f64, rng: &mut impl Rng) -> f64 {
     loop {
         if bound < 0.4 {
@@ -50,10 +53,18 @@ fn normal_above(bound: f64, rng: &mut impl Rng) -> f64 {
 }
 
 impl LatentSampler {
+    /// `markers` must be sorted by gene, then class.
     pub fn new(markers: Vec<Marker>, start_level: f64, seed: u64) -> Self {
         let genes = markers.iter().map(|marker| marker.gene + 1).max().unwrap();
         let classes = markers.iter().map(|marker| marker.class + 1).max().unwrap();
+        let (cell, mut end) = (|marker: &Marker| marker.gene * classes + marker.class, 0);
+        assert!(markers.is_sorted_by_key(cell));
+        let run = |members: &[Marker]| {
+            end += members.len();
+            (cell(&members[0]), end - members.len()..end)
+        };
         Self {
+            runs: markers.chunk_by(|a, b| cell(a) == cell(b)).map(run).collect(),
             cells: vec![(0.0, 0.0); genes * classes],
             atom_of_gene: vec![0; genes],
             atoms: [start_level; ATOMS],
@@ -61,8 +72,8 @@ impl LatentSampler {
             concentration: 1.0,
             coefficients: vec![0.0; classes],
             probabilities: vec![0.0; markers.len()],
-            markers,
-            rng: ChaCha8Rng::seed_from_u64(seed),
+            bayes_factors: markers.iter().map(|marker| marker.bayes_factor).collect(),
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
         }
     }
 
@@ -94,15 +105,24 @@ impl LatentSampler {
             .iter()
             .flat_map(|atom| self.coefficients.iter().map(move |beta| prior(atom + beta)))
             .collect();
-        self.cells.fill((0.0, 0.0));
-        for (marker, probability) in self.markers.iter().zip(&mut self.probabilities) {
-            let (eta, prior) = priors[self.atom_of_gene[marker.gene] * classes + marker.class];
-            let support = prior * marker.bayes_factor;
-            *probability = support / (support + 1.0 - prior);
-            let sign = if self.rng.random::<f64>() < *probability { 1.0 } else { -1.0 };
-            let cell = &mut self.cells[marker.gene * classes + marker.class];
-            *cell = (cell.0 + 1.0, cell.1 + eta + sign * normal_above(-sign * eta, &mut self.rng));
+        // A local generator and running sum stay in registers.
+        let (mut rng, mut probabilities) = (self.rng.clone(), self.probabilities.iter_mut());
+        for (cell, run) in &self.runs {
+            let (eta, prior) = priors[self.atom_of_gene[cell / classes] * classes + cell % classes];
+            let mut sum = 0.0;
+            for (factor, probability) in
+                self.bayes_factors[run.clone()].iter().zip(&mut probabilities)
+            {
+                *probability = prior * factor / (prior * factor + 1.0 - prior);
+                sum += if rng.random::<f64>() < *probability {
+                    normal_above(-eta, &mut rng)
+                } else {
+                    -normal_above(eta, &mut rng)
+                };
+            }
+            self.cells[*cell] = (run.len() as f64, run.len() as f64 * eta + sum);
         }
+        self.rng = rng;
     }
 
     /// Gives each atom's genes, markers and sum of Z − x·β.
@@ -118,7 +138,8 @@ impl LatentSampler {
                 self.ln_weights[h] + self.atoms[h] * (sum - 0.5 * markers * self.atoms[h])
             });
             let top = ln_odds.into_iter().fold(f64::MIN, f64::max);
-            let odds = ln_odds.map(|ln_odds| (ln_odds - top).exp());
+            let odds = ln_odds
+                .map(|ln_odds| if ln_odds > top - 30.0 { (ln_odds - top).exp() } else { 0.0 });
             let mut left = self.rng.random::<f64>() * odds.iter().sum::<f64>();
             let passed = odds[..ATOMS - 1].iter().take_while(|&odds| {
                 left -= odds;

@@ -57,8 +57,9 @@ pub fn in_sweeps() -> Criterion<Sweeps> {
         class: (classes.level_of(j).unwrap() + 6 - reference) % 6,
         bayes_factor: evidence.ln_bayes_factors()[j].min(500.0).exp(),
     };
-    let mut sampler =
-        latent::LatentSampler::new((0..study.markers()).map(marker).collect(), -3.3, 1);
+    let mut markers: Vec<_> = (0..study.markers()).map(marker).collect();
+    markers.sort_by_key(|marker| (marker.gene, marker.class));
+    let mut sampler = latent::LatentSampler::new(markers, -3.3, 1);
     let timed = |_| {
         let start = Instant::now();
         sampler.sweep();
