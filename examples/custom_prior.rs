@@ -72,8 +72,7 @@ fn main() -> bayes_gwas::Result<()> {
 
     println!("Converged: {}", posterior.diagnostics.converged);
     for parameter in posterior.parameters.iter().chain(&posterior.coefficients) {
-        let x = parameter.estimate;
-        println!("{}: {:.2} ({:.2} to {:.2})", parameter.name, x.mean, x.lower, x.upper);
+        println!("{}: {:.2}", parameter.name, parameter.estimate);
     }
     Ok(())
 }

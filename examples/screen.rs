@@ -86,16 +86,14 @@ fn print_findings(study: &Study, findings: &Findings) {
 
     println!("\n{:<26}{:>8}{:>12}  prior probability (95%)", "Top genes", "markers", "holds one");
     for gene in findings.top_genes(10) {
-        let p = gene.probability;
         print!("{:<26}{:>8}{:>12.4}", gene.name, gene.markers, gene.holds_association);
-        println!("  {:.4} ({:.4} to {:.4})", p.mean, p.lower, p.upper);
+        println!("  {:.4}", gene.probability);
     }
 
     let Some(posterior) = &findings.posterior else { return };
     println!("\nCovariate effects (probit scale), and the prior's parameters");
     for parameter in posterior.coefficients.iter().chain(&posterior.parameters) {
-        let x = parameter.estimate;
-        println!("{:<26}{:>8.3} ({:.3} to {:.3})", parameter.name, x.mean, x.lower, x.upper);
+        println!("{:<26}{}", parameter.name, parameter.estimate);
     }
 
     let checks = &posterior.diagnostics;

@@ -60,7 +60,10 @@ pub mod simulate;
 pub mod testing;
 
 pub use analysis::{Analysis, Findings, Likelihood, Prior};
-pub use data::{Counts, Effect, Labels, StandardizedDifference, Statistics, Study};
+pub use data::{
+    Annotation, Counts, Effect, GenotypeCounts, GenotypeSource, Genotypes, Labels, Positions,
+    StandardizedDifference, Statistics, Study,
+};
 pub use error::{Error, Result};
 pub use evidence::{
     BayesFactors, Covariates, Evidence, GeneLikelihood, LdWeights, Levels, Weights,

@@ -247,7 +247,7 @@ fn markers_outside_genes_fall_into_windows_and_selected_ones_into_loci() {
     let study = study_of(&[8.0, 9.0, 0.0, 7.0, 10.0])
         .with_positions(on_one_chromosome(vec![100_000, 100_001, 150_000, 900_000, 0]))
         .and_then(|study| {
-            study.with_genes(Labels::with_missing([None, None, Some("G"), None, None]))
+            study.with_genes(Labels::with_missing([None, Some(""), Some("G"), None, None]))
         })
         .unwrap();
     let findings = Analysis::default().with_prior(Prior::Fixed(0.001)).run(&study).unwrap();

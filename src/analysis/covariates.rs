@@ -63,7 +63,7 @@ fn code_numbers(values: impl Iterator<Item = Option<f64>> + Clone) -> (Option<Ve
         let mean = present().map(|x| x / scale).sum::<f64>() / count;
         let sd = (present().map(|x| (x / scale - mean).powi(2)).sum::<f64>() / count).sqrt();
         let coding = format!(
-            "standardized from mean {:.6e} and standard deviation {:.6e}, with {missing} missing taken as the mean",
+            "standardized from mean {:?} and standard deviation {:?}, with {missing} missing taken as the mean",
             mean * scale,
             sd * scale
         );

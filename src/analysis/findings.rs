@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use crate::analysis::{Analysis, EffectPrior, Locus};
 use crate::error::Result;
 use crate::evidence::{BayesFactors, LdSources, Weights};
-use crate::posterior::{GeneSummary, Hybrid, Posterior};
+use crate::posterior::{Diagnostics, Estimate, GeneSummary, Hybrid, Parameter, Trace};
 
 /// What an [`Analysis`] found.
 ///
@@ -29,10 +29,29 @@ pub struct Findings {
     pub genes: Vec<GeneSummary>,
     /// The selected markers grouped into loci, strongest first.
     pub loci: Vec<Locus>,
-    /// The sampler's result, with covariate effects and diagnostics; `None` if the prior was fixed.
-    pub posterior: Option<Posterior>,
+    /// What was learned of the prior, with covariate effects and diagnostics; `None` if the prior was fixed.
+    pub posterior: Option<ModelSummary>,
     /// Every setting and fitted value behind these findings.
     pub choices: Choices,
+}
+
+/// The parts of a [`Posterior`](crate::Posterior) that belong to no one marker or gene.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct ModelSummary {
+    /// The share of markers expected to be associated.
+    pub mean_prior_probability: Estimate,
+    /// The covariates' effects, on the probit scale.
+    pub coefficients: Vec<Parameter>,
+    /// Each class's prior probability in a gene of average level.
+    pub class_probabilities: Vec<Parameter>,
+    /// The prior's own parameters, such as the Dirichlet process's `concentration`.
+    pub parameters: Vec<Parameter>,
+    /// Whether the run converged, and how well.
+    pub diagnostics: Diagnostics,
+    /// Every draw of the scalar quantities, as in [`Posterior::traces`](crate::Posterior::traces).
+    pub traces: Vec<Trace>,
 }
 
 /// One marker's result.
@@ -53,18 +72,16 @@ pub struct MarkerResult {
     /// Its posterior probability of marginal association.
     pub ppa: f64,
     /// The study's index of the stronger marker in LD that this PPA comes from, if it is not
-    /// the marker's own. Its own is then in [`Posterior::ppa`].
+    /// the marker's own.
     pub proxy: Option<u32>,
     /// The least false discovery rate at which it is selected.
     pub q_value: f64,
 }
 
 impl MarkerResult {
-    /// Strongest first. The PPAs of strong hits all round to 1, so the Bayes factor settles ties.
+    /// Strongest first. Among markers that are all but certain, the Bayes factor decides.
     pub(crate) fn by_strength(&self, other: &Self) -> Ordering {
-        other
-            .ppa
-            .total_cmp(&self.ppa)
+        (other.ppa.min(0.999).total_cmp(&self.ppa.min(0.999)))
             .then(other.ln_bf.total_cmp(&self.ln_bf))
             .then(self.index.cmp(&other.index))
     }
@@ -111,12 +128,13 @@ impl Findings {
 
     /// The markers selected at the analysis's false discovery rate, strongest first.
     pub fn selected(&self) -> Vec<&MarkerResult> {
-        self.top_markers(
-            self.markers
-                .iter()
-                .filter(|marker| marker.q_value <= self.choices.settings.fdr)
-                .count(),
-        )
+        let mut markers: Vec<_> = self
+            .markers
+            .iter()
+            .filter(|marker| marker.q_value <= self.choices.settings.fdr)
+            .collect();
+        markers.sort_by(|a, b| a.by_strength(b));
+        markers
     }
 
     /// The `count` strongest markers, selected or not.

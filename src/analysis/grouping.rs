@@ -26,11 +26,12 @@ pub(super) fn group(study: &Study, indices: &[usize], window: u32) -> (Labels, L
         }
         last.map(|(_, name)| name)
     };
-    let groups: Vec<_> = (indices.iter())
-        .map(|&marker| {
-            study.genes().and_then(|genes| genes.level_of(marker)).or_else(|| window_of(marker))
-        })
-        .collect();
+    let gene_of = |marker| {
+        let genes = study.genes()?;
+        genes.level_of(marker).filter(|&gene| !genes.levels()[gene].trim().is_empty())
+    };
+    let groups: Vec<_> =
+        (indices.iter()).map(|&marker| gene_of(marker).or_else(|| window_of(marker))).collect();
     names.push(UNPLACED.into());
     let everyone = groups.iter().map(|group| group.or(Some(names.len() - 1)));
     (Labels::from_indices(everyone, &names), Labels::from_indices(groups, &names))

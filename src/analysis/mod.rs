@@ -4,6 +4,7 @@
 //! prior, and [`MixtureFit`] and [`GridRule`] choose hyperparameters by themselves.
 
 mod bins;
+mod conclude;
 mod covariates;
 mod effect_prior;
 mod findings;
@@ -17,7 +18,7 @@ mod run;
 mod settings;
 
 pub use effect_prior::{EffectPrior, Likelihood};
-pub use findings::{Choices, Findings, MarkerResult};
+pub use findings::{Choices, Findings, MarkerResult, ModelSummary};
 pub use fit::MixtureFit;
 pub use grid::GridRule;
 pub use loci::Locus;

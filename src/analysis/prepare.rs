@@ -19,8 +19,8 @@ pub struct Preparation {
     pub evidence: Evidence,
     /// The covariates, coded.
     pub covariates: Covariates,
-    /// Each marker's [`LdWeights::strongest_proxy`].
-    pub strongest_proxy: Vec<Option<Proxy>>,
+    /// By place in the evidence.
+    pub(super) strongest_proxy: Vec<Option<Proxy>>,
     /// What was chosen and fitted on the way.
     pub choices: Choices,
 }
@@ -62,7 +62,8 @@ impl Analysis {
         if self.learns() {
             refuse_filtered(&keep(&markers.effects, &regular))?;
         }
-        let names = if self.learns() { self.covariates.as_deref() } else { Some(&[][..]) };
+        // With a fixed prior covariates play no part, but a wrong name is still a mistake.
+        let names = self.covariates.as_deref().or((!self.learns()).then_some(&[]));
         let (covariates, codings) = covariates::from_annotations(study, &markers.indices, names)?;
         let (groups, placed_groups) = grouping::group(study, &markers.indices, self.window);
         let ld = self.weigh(study, markers, &placed_groups, genotypes)?;
@@ -97,7 +98,7 @@ impl Analysis {
             genomic_inflation: genomic_inflation(&keep(&markers.effects, &regular)),
             ld_sources: ld.sources,
             effective_markers: ld.weights.iter().sum(),
-            covariate_codings: codings,
+            covariate_codings: if self.learns() { codings } else { Default::default() },
             dropped,
         };
         Ok(Preparation {

@@ -170,7 +170,7 @@ impl Analysis {
         if let Prior::Fixed(probability) = self.prior {
             error::probability("the prior probability", probability)?;
         }
-        error::positive("the window", self.window.into())?;
+        error::require("the window", self.window.into(), self.window > 0, "at least 1")?;
         error::probability("the false discovery rate", self.fdr)?;
         self.sampler.check()
     }

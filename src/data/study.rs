@@ -104,7 +104,7 @@ impl Study {
         Ok(Self { positions: Some(positions), ..self })
     }
 
-    /// Gives each marker's gene. A marker outside genes has no label.
+    /// Gives each marker's gene. A marker outside genes has no label, or a blank one.
     pub fn with_genes(self, genes: Labels) -> Result<Self> {
         same_length("genes", genes.len(), self.markers())?;
         Ok(Self { genes: Some(genes), ..self })

@@ -172,6 +172,13 @@ fn annotate(
 ) -> Result<Study, Fault> {
     annotations.sort_by_key(|(name, _)| settings.covariates.iter().position(|named| named == name));
     for (name, annotation) in annotations {
+        if let Some([first, second]) = lookalike_classes(&annotation) {
+            let [name, first, second] = [&name, first, second].map(|text| quote(text));
+            summary.warnings.push(format!(
+                "Covariate {name} has the classes {first} and {second}, which differ only in letter \
+                 case or a full stop. They are kept apart; spell them alike if they are one class."
+            ));
+        }
         if !is_blank(&annotation) {
             let added = study.with_annotation(name, annotation);
             study = added.map_err(|error| ReadErrorKind::Columns.because(error))?;
@@ -185,4 +192,13 @@ fn annotate(
         }
     }
     Ok(study)
+}
+
+/// Two classes that are probably one, typed in two ways.
+fn lookalike_classes(annotation: &Annotation) -> Option<[&String; 2]> {
+    let Annotation::Categories(labels) = annotation else { return None };
+    let mut seen = std::collections::HashMap::new();
+    labels.levels().iter().find_map(|class| {
+        Some([seen.insert(class.trim_end_matches('.').to_lowercase(), class)?, class])
+    })
 }

@@ -30,3 +30,12 @@ impl Estimate {
         })
     }
 }
+
+/// Shows the mean and interval, as in `0.250 (0.120 to 0.410)`. A precision sets the decimals.
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (Self { mean, lower, upper, .. }, decimals) =
+            (self, formatter.precision().unwrap_or(3));
+        write!(formatter, "{mean:.decimals$} ({lower:.decimals$} to {upper:.decimals$})")
+    }
+}

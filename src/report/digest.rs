@@ -10,6 +10,9 @@ use super::view::View;
 use crate::analysis::{Choices, EffectPrior, Prior};
 use crate::posterior::{Diagnostics, Estimate};
 
+/// Fewer markers than this say little about the prior.
+const FEW_MARKERS: usize = 50;
+
 /// The loci that the plain-text summary lists.
 const LOCI: usize = 5;
 
@@ -118,6 +121,13 @@ pub(super) fn warnings(view: View, record: &Record) -> Vec<String> {
             limits.max_rhat,
             limits.min_ess,
             limits.max_ppa_error
+        ));
+    }
+    if view.findings.markers.len() < FEW_MARKERS {
+        warnings.push(format!(
+            "The prior was learned from only {}, which cannot show that associations are rare. \
+             For a candidate list, fix the prior probability.",
+            counted(view.findings.markers.len(), "marker", "markers")
         ));
     }
     if choices.ld_sources.independent > 0 && !choices.settings.independent {

@@ -37,6 +37,13 @@ fn covariates_are_those_named_or_else_the_annotation_file() {
 }
 
 #[test]
+fn classes_that_differ_only_in_letter_case_bring_a_warning() {
+    let folder = Folder::new();
+    let reader = folder.reader("id z class\na 1 intron\nb 1 Intron\nc 1 utr").covariates(["class"]);
+    assert!(reader.read().unwrap().summary.warnings[0].contains("\"intron\" and \"Intron\""));
+}
+
+#[test]
 fn intervals_give_an_indicator_for_each_class() {
     let folder = Folder::new();
     let with = |bed| covariates(folder.reader(STUDY).annotations(folder.file("open.bed", bed)));
